@@ -37,7 +37,7 @@ test:
 	@if [ -f bench/go.mod ]; then cd bench && go test ./...; fi
 
 test-arm64:
-	GOARCH=arm64 CGO_ENABLED=0 go test -exec qemu-aarch64 -short ./redact/... ./registry/... ./internal/record/...
+	GOARCH=arm64 CGO_ENABLED=0 go test -exec qemu-aarch64 -short ./redact ./internal/engine/... ./registry/... ./internal/record/...
 	GOARCH=arm64 CC=$(CC_arm64) $(MAKE) plugin BUILD=$(BUILD)/arm64
 	$(CC_arm64) -O1 -rdynamic -pthread -o $(BUILD)/arm64/standin e2e/testdata/standin/*.c -ldl
 	QEMU_LD_PREFIX=$(SYSROOT_arm64) FLUENT_BIT=none REDACT_PLUGIN_DIR=$(abspath $(BUILD)/arm64) \

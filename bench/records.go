@@ -10,8 +10,8 @@ import (
 
 	"github.com/tinylib/msgp/msgp"
 
+	"github.com/flb-redact/flb-redact/internal/engine"
 	"github.com/flb-redact/flb-redact/internal/record"
-	"github.com/flb-redact/flb-redact/redact"
 )
 
 // batchesOf packs JSON objects as Fluent Bit's events, so many to a batch.
@@ -46,7 +46,7 @@ func each(lines []string, wrap func(string) string) []string {
 	return wrapped
 }
 
-func walkEach(w *record.Walker, r *redact.Redactor, batches [][]byte) func() {
+func walkEach(w *record.Walker, r *engine.Redactor, batches [][]byte) func() {
 	tag := []byte("app")
 	return func() {
 		for _, batch := range batches {
@@ -58,7 +58,7 @@ func walkEach(w *record.Walker, r *redact.Redactor, batches [][]byte) func() {
 // records is the filter's own work on MessagePack, with no host round it.
 func (b *bench) records() error {
 	secrets, source := b.secrets(usualSecrets), b.source(3)
-	r, err := redact.New(secrets, redact.Options{})
+	r, err := engine.New(secrets, engine.Options{})
 	if err != nil {
 		return err
 	}
@@ -94,7 +94,7 @@ func (b *bench) records() error {
 }
 
 // twoThreads gives two threads clean batches of one record, and one walker to share.
-func (b *bench) twoThreads(w *record.Walker, r *redact.Redactor) error {
+func (b *bench) twoThreads(w *record.Walker, r *engine.Redactor) error {
 	batches, size, err := batchesOf(each(b.lines, logObject), 1)
 	if err != nil {
 		return err

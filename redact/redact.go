@@ -1,164 +1,64 @@
 // Package redact replaces registered secrets, in any of their forms, and what rules find, with labels.
-//
-// A text's way is: scan for anchors (internal/scan), confirm each against the needles that the LRU
-// holds (internal/match), run the rules whose keywords were seen (internal/rules), resolve overlaps,
-// and write. If the labels may have changed how the rest reads, the output goes the same way again,
-// which is why redacting twice equals redacting once.
+// It is the engine of the Fluent Bit plugin, for use from Go. It needs no cgo.
 package redact
 
 import (
-	"errors"
 	"fmt"
-	"slices"
 
-	"github.com/flb-redact/flb-redact/redact/internal/forms"
-	"github.com/flb-redact/flb-redact/redact/internal/rules"
-	"github.com/flb-redact/flb-redact/redact/internal/scan"
+	"github.com/flb-redact/flb-redact/internal/engine"
 	"github.com/flb-redact/flb-redact/registry"
 )
 
-const (
-	defaultCacheSize = 4096
-	minPseudonymKey  = 32
+type (
+	// Options are a Redactor's settings, named after the plugin's options. The zero value is the defaults.
+	Options = engine.Options
+	// RuleFile is the Name and Content of a file of rules in gitleaks's TOML format.
+	RuleFile = engine.RuleFile
+	// Hit is a Label's Start and End in the output or, if DetectOnly, those of a value that was left as it is.
+	Hit = engine.Hit
+	// Field says where in a record a text stands: under which Key, and in which Stream.
+	Field = engine.Field
+	// Stream is what one line leaves open for the next. The zero value is ready. It is for one goroutine at a time.
+	Stream = engine.Stream
 )
 
-// Options are a Redactor's settings. The zero value is the defaults.
-type Options struct {
-	// Rules are packs or rule ids, added to "credentials". "-id" or "-pack" takes away, and "none" takes away all but those of RuleFiles.
-	Rules []string
-	// DetectOnly are packs or rule ids that give hits and rewrite nothing.
-	DetectOnly []string
-	// RuleFiles hold more rules.
-	RuleFiles []RuleFile
-	// CacheSize is how many secrets have their encoded variants kept at a time. Zero means 4096.
-	CacheSize int
-	// PseudonymKey, of 32 bytes or more, adds a keyed hash of the value to each rule's label.
-	PseudonymKey []byte
-}
-
-// RuleFile is a file of rules in gitleaks's TOML format.
-type RuleFile struct {
-	Name    string
-	Content []byte
-}
-
-// Hit is one label in the output or, if DetectOnly, a value that was left as it is.
-type Hit struct {
-	// Label is "NAME" or "rule:ID", never with a pseudonym.
-	Label string
-	// Start and End are places in the output. Those in the input would give the secret's length away.
-	Start, End int
-	DetectOnly bool
-}
-
-// Field says where in a record a text stands.
-type Field struct {
-	// Key is the key that the text is the value of. An array's elements take the array's key.
-	Key []byte
-	// SkipRules leaves only registered secrets to match.
-	SkipRules bool
-	// Number says that the text is a whole number in decimal, which is replaced whole or not at all.
-	Number bool
-	// Stream, if not nil, links the text to those before and after it.
-	Stream *Stream
-}
-
-// Stream is what one line leaves for the next: a private key that has begun and not ended.
-// The zero value is ready. It is for one goroutine at a time.
-type Stream struct{ rules rules.Stream }
-
-// Idle reports whether the stream carries nothing, and so need not be kept.
-func (s *Stream) Idle() bool { return s == nil || s.rules.Idle() }
-
 // Redactor is immutable and safe for concurrent use.
-type Redactor struct {
-	index *scan.Index
-	// seesAll is set if some rule has no keyword, so that no text can be passed over.
-	seesAll bool
-	*lasting
-
-	values    []forms.Value
-	summaries []forms.Summary
-	// byKey holds the very short values by their names in lower case.
-	byKey   map[string][]*forms.Value
-	numbers bool
-	huge    hugeVariants
-}
-
-// lasting is what a Redactor hands on to those derived from it.
-type lasting struct {
-	rules        *rules.Set
-	ruleLabels   map[*rules.Rule]string
-	knownRules   map[string]bool
-	pseudonymKey []byte
-	variants     variants
-}
+type Redactor struct{ engine *engine.Redactor }
 
 // New returns a Redactor for the secrets. It fails on a bad option, past a limit, or if a value holds a label.
 func New(secrets []registry.Secret, o Options) (*Redactor, error) {
-	if o.CacheSize < 0 {
-		return nil, errors.New("the cache size is negative")
-	}
-	if n := len(o.PseudonymKey); n > 0 && n < minPseudonymKey {
-		return nil, fmt.Errorf("the pseudonym key must have %d bytes or more", minPseudonymKey)
-	}
-	config := rules.Config{Rules: o.Rules, DetectOnly: o.DetectOnly}
-	for _, file := range o.RuleFiles {
-		config.Files = append(config.Files, rules.File(file))
-	}
-	set, err := rules.Select(config)
-	if err != nil {
-		return nil, err
-	}
-	l := &lasting{
-		rules:        set,
-		ruleLabels:   map[*rules.Rule]string{},
-		knownRules:   map[string]bool{tooCostly: true},
-		pseudonymKey: slices.Clone(o.PseudonymKey),
-	}
-	for _, rule := range set.Rules() {
-		l.ruleLabels[rule] = rulePrefix + rule.ID
-		l.knownRules[rulePrefix+rule.ID] = true
-	}
-	if err := l.variants.allocate(o.CacheSize); err != nil {
-		return nil, err
-	}
-	return l.build(secrets)
+	return wrap(engine.New(secrets, o))
 }
 
 // Derive returns a Redactor with other secrets. It has the same options, and shares the LRU.
-func (r *Redactor) Derive(secrets []registry.Secret) (*Redactor, error) { return r.build(secrets) }
+func (r *Redactor) Derive(secrets []registry.Secret) (*Redactor, error) {
+	return wrap(r.engine.Derive(secrets))
+}
+
+func wrap(e *engine.Redactor, err error) (*Redactor, error) {
+	if err != nil {
+		return nil, err
+	}
+	return &Redactor{e}, nil
+}
 
 // Redact returns text with a label in place of each match, and the hits in order.
 // Clean text comes back as it is, with no allocation. Redact never writes to text.
-func (r *Redactor) Redact(text []byte) ([]byte, []Hit) {
-	first := r.index.First(text, scan.WholeText, r.matters)
-	if !first.Found() && !r.seesAll {
-		return text, nil
-	}
-	out, hits := r.rewrite(nil, nil, text, first, &Field{})
-	if out == nil {
-		return text, hits
-	}
-	return out, hits
-}
+func (r *Redactor) Redact(text []byte) ([]byte, []Hit) { return r.engine.Redact(text) }
 
 // Append is Redact for a field of a record, into buffers that the caller reuses.
 // It appends the redacted text to dst, and the hits to hits, with places counted from the start of what it appended.
 // If nothing is rewritten, dst comes back as it was, and the places of DetectOnly hits are in text.
 func (r *Redactor) Append(dst []byte, hits []Hit, text []byte, f Field) ([]byte, []Hit) {
-	first := r.index.First(text, scan.WholeText, r.matters)
-	if !first.Found() && !r.seesAll && f.Stream.Idle() && !r.watchesKey(&f, text) {
-		return dst, hits
-	}
-	return r.rewrite(dst, hits, text, first, &f)
-}
-
-func (r *Redactor) watchesKey(f *Field, text []byte) bool {
-	return len(f.Key) > 0 && (len(r.byKey) > 0 && len(text) <= forms.MaxByOwnName || r.rules.WatchesKey(f.Key))
+	return r.engine.Append(dst, hits, text, f)
 }
 
 // Format prints no more than a count, since a Redactor holds the secrets.
-func (r Redactor) Format(f fmt.State, _ rune) {
-	_, _ = fmt.Fprintf(f, "Redactor(%d secrets)", len(r.summaries))
-}
+func (r Redactor) Format(f fmt.State, verb rune) { r.engine.Format(f, verb) }
+
+// ContainsLabel reports whether text holds a label, known or not, plain or escaped.
+// Such text was copied from redacted output, and is no real value.
+func ContainsLabel(text []byte) bool { return IndexLabel(text) >= 0 }
+
+// IndexLabel returns the place of the first label in text, or -1.
+func IndexLabel(text []byte) int { return engine.IndexLabel(text) }

@@ -7,8 +7,8 @@ import (
 	"github.com/spf13/pflag"
 
 	"github.com/flb-redact/flb-redact/internal/clean"
+	"github.com/flb-redact/flb-redact/internal/engine"
 	"github.com/flb-redact/flb-redact/internal/record"
-	"github.com/flb-redact/flb-redact/redact"
 )
 
 // change replaces one line of a block, up to its line break. Its slices last until the next change.
@@ -42,18 +42,18 @@ func redacting(flags *pflag.FlagSet, read func(*input, format, changeFinder) err
 }
 
 type textRedactor struct {
-	stream redact.Stream
+	stream engine.Stream
 	after  []byte
-	hits   []redact.Hit
+	hits   []engine.Hit
 	labels []string
 }
 
 // byLines looks for suspect places within lines only, which is quicker.
-type byLines struct{ *redact.Redactor }
+type byLines struct{ *engine.Redactor }
 
 func (r byLines) Clean(data []byte) int { return r.CleanLines(data) }
 
-func (t *textRedactor) eachChange(r *redact.Redactor, block []byte, visit func(change)) {
+func (t *textRedactor) eachChange(r *engine.Redactor, block []byte, visit func(change)) {
 	cursor := clean.NewCursor(byLines{r}, block)
 	for end := 0; end < len(block); {
 		start := end
@@ -66,7 +66,7 @@ func (t *textRedactor) eachChange(r *redact.Redactor, block []byte, visit func(c
 			continue
 		}
 		line := withoutBreak(block[start:end])
-		t.after, t.hits = r.Append(t.after[:0], t.hits[:0], line, redact.Field{Stream: &t.stream})
+		t.after, t.hits = r.Append(t.after[:0], t.hits[:0], line, engine.Field{Stream: &t.stream})
 		t.labels = t.labels[:0]
 		for _, hit := range t.hits {
 			if !hit.DetectOnly {
@@ -84,7 +84,7 @@ type jsonRedactor struct {
 	labels []string
 }
 
-func (j *jsonRedactor) eachChange(r *redact.Redactor, block []byte, visit func(change)) {
+func (j *jsonRedactor) eachChange(r *engine.Redactor, block []byte, visit func(change)) {
 	cursor, end := clean.NewCursor(byLines{r}, block), 0
 	for whole := range bytes.Lines(block) {
 		line, start := withoutBreak(whole), end

@@ -10,8 +10,8 @@ import (
 
 	"github.com/spf13/pflag"
 
+	"github.com/flb-redact/flb-redact/internal/engine"
 	"github.com/flb-redact/flb-redact/internal/stage"
-	"github.com/flb-redact/flb-redact/redact"
 )
 
 var checkCommand = command{
@@ -68,7 +68,7 @@ func (c *console) printSecrets(s *stage.Stage) error {
 	return table.Flush()
 }
 
-func (c *console) printRules(rules []redact.Rule) {
+func (c *console) printRules(rules []engine.Rule) {
 	c.printf("%s\n", counted(len(rules), "rule"))
 	byHeading := map[string][]string{}
 	for _, rule := range rules {

@@ -11,7 +11,7 @@ import (
 
 	"golang.org/x/term"
 
-	"github.com/flb-redact/flb-redact/redact"
+	"github.com/flb-redact/flb-redact/internal/engine"
 )
 
 const outputBuffer = 64 << 10
@@ -23,7 +23,7 @@ type console struct {
 	stderr   io.Writer
 	out      *bufio.Writer // keeps its first error, so writes are checked when it is flushed
 	progress *progress
-	redactor *redact.Redactor // for file names and messages, once there is one
+	redactor *engine.Redactor // for file names and messages, once there is one
 	status   int
 }
 

@@ -6,7 +6,7 @@ import (
 	"time"
 
 	"github.com/flb-redact/flb-redact/internal/clean"
-	"github.com/flb-redact/flb-redact/redact"
+	"github.com/flb-redact/flb-redact/internal/engine"
 )
 
 // A pass whose output grew past this is not pooled, so one huge record does not keep its memory.
@@ -14,7 +14,7 @@ const maxPooledBytes = 16 << 20
 
 // Batch redacts a batch of Fluent Bit's log events and calls use once. The result is valid only
 // during that call. Batch never panics, and never leaves a record in the batch unscanned.
-func (w *Walker) Batch(r *redact.Redactor, tag, batch []byte, use func(Result)) {
+func (w *Walker) Batch(r *engine.Redactor, tag, batch []byte, use func(Result)) {
 	p, pooled := w.passes.Get().(*pass)
 	if !pooled {
 		p = w.newPass()

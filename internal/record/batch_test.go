@@ -11,8 +11,8 @@ import (
 	"github.com/stretchr/testify/require"
 	"github.com/tinylib/msgp/msgp"
 
+	"github.com/flb-redact/flb-redact/internal/engine"
 	"github.com/flb-redact/flb-redact/internal/record"
-	"github.com/flb-redact/flb-redact/redact"
 )
 
 const (
@@ -21,7 +21,7 @@ const (
 )
 
 func TestResult(t *testing.T) {
-	w, r := walker(t, record.Config{}), redactor(t, redact.Options{})
+	w, r := walker(t, record.Config{}), redactor(t, engine.Options{})
 	batch := events(t, `{"a":1}`, `{"a":"tulip-9042 token=abc123xyz tulip-9042"}`, `{"a":2}`, dirtyBody, `{"a":3}`)
 	for range 2 {
 		result := once(w, r, "tag", batch)
@@ -48,21 +48,21 @@ func TestEveryOtherByteStays(t *testing.T) {
 		"zero":           "\x92\x00",
 		"long encodings": "\xdc\x00\x02\xdc\x00\x02\xc7\x08" + eventTime[1:] + "\xde\x00\x00",
 	} {
-		out, result := redactBatch(t, never, redactor(t, redact.Options{}), join(join(header), body(tulip)))
+		out, result := redactBatch(t, never, redactor(t, engine.Options{}), join(join(header), body(tulip)))
 		assert.Equal(t, join(join(header), body("[redacted S]")), out, name)
 		assert.Zero(t, result.Errors, name)
 	}
 }
 
 func TestExtensionsAndNumberKeys(t *testing.T) {
-	r := redactor(t, redact.Options{}, "PIN=48213377")
+	r := redactor(t, engine.Options{}, "PIN=48213377")
 	in := rawEvent(join("\x83\xa1e\xc7\x0a\x07", tulip, "\xa8password", eventTime), msgp.AppendInt64(nil, -48213377), join("\x01"))
 	out, _ := redactBatch(t, never, r, in)
 	assert.Equal(t, rawEvent(join("\x83\xa1e\xc9\x00\x00\x00\x0c\x07[redacted S]\xa8password", eventTime), str("[redacted PIN]"), join("\x01")), out)
 }
 
 func TestNumbersAnywhereInACleanLookingBatch(t *testing.T) {
-	r := redactor(t, redact.Options{}, "PIN=48213377")
+	r := redactor(t, engine.Options{}, "PIN=48213377")
 	out, _ := redactBatch(t, never, r, join(withMetadata(t, `{"n":48213377}`, `{"a":"b"}`), events(t, `{"a":[{"b":48213377}],"c":[]}`)))
 	assert.Equal(t, join(withMetadata(t, `{"n":null}`, `{"a":"b"}`), events(t, `{"a":[{"b":null}],"c":[]}`)), out)
 }
@@ -70,7 +70,7 @@ func TestNumbersAnywhereInACleanLookingBatch(t *testing.T) {
 func TestMapHeaderGrows(t *testing.T) {
 	for _, size := range []int{13, 14, 15, 65534} {
 		body := `{` + strings.Repeat(`"k":0,`, size-1) + `"log":"%s"%s}`
-		out, _ := redactBatch(t, record.Config{}, redactor(t, redact.Options{}), events(t, fmt.Sprintf(body, tulip, "")))
+		out, _ := redactBatch(t, record.Config{}, redactor(t, engine.Options{}), events(t, fmt.Sprintf(body, tulip, "")))
 		assert.True(t, bytes.Equal(events(t, fmt.Sprintf(body, "[redacted S]", ","+audited("$log S 1"))), out), size)
 	}
 }
@@ -117,7 +117,7 @@ func TestWhereAuditFieldsGo(t *testing.T) {
 			want: group(t, `{"resource":{}}`, events(t, `{"redaction_count":0}`))},
 	} {
 		t.Run(c.name, func(t *testing.T) {
-			out, _ := redactBatch(t, c.config, redactor(t, redact.Options{}, c.secrets...), c.in)
+			out, _ := redactBatch(t, c.config, redactor(t, engine.Options{}, c.secrets...), c.in)
 			assert.Equal(t, fmt.Sprintf("%q", c.want), fmt.Sprintf("%q", out))
 		})
 	}
@@ -125,14 +125,14 @@ func TestWhereAuditFieldsGo(t *testing.T) {
 
 func TestMarkersAreNoRecords(t *testing.T) {
 	batch := join(group(t, dirtyBody, events(t, `{}`)), join("\x92\xce\xff\xff\xff\xfe\x80"))
-	_, result := redactBatch(t, record.Config{}, redactor(t, redact.Options{}), batch)
+	_, result := redactBatch(t, record.Config{}, redactor(t, engine.Options{}), batch)
 	result.Out = nil
 	assert.Equal(t, record.Result{Records: 1, Matches: []record.LabelCount{{Label: "S", Count: 1}}}, result)
 }
 
 // Where the look-ahead stops depends on the lengths before a secret, so try them all.
 func TestSecretAtEveryDistance(t *testing.T) {
-	w, r := walker(t, never), redactor(t, redact.Options{})
+	w, r := walker(t, never), redactor(t, engine.Options{})
 	for gap := range 1200 {
 		batch := func(secret, value string) []byte {
 			filler := `"` + strings.Repeat("~", gap) + `"`
@@ -143,7 +143,7 @@ func TestSecretAtEveryDistance(t *testing.T) {
 }
 
 func TestConcurrentBatches(t *testing.T) {
-	w, r := walker(t, digested), redactor(t, redact.Options{})
+	w, r := walker(t, digested), redactor(t, engine.Options{})
 	var workers sync.WaitGroup
 	for worker := range 4 {
 		batch := join(events(t, fmt.Sprintf(`{"w%d":"tulip-9042"}`, worker)), keyLines(t, "log", keyBegin, keyBody, keyEnd, keyBegin))

@@ -8,14 +8,14 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"github.com/flb-redact/flb-redact/internal/engine"
 	"github.com/flb-redact/flb-redact/internal/record"
-	"github.com/flb-redact/flb-redact/redact"
 )
 
 type bodyCase struct {
 	name     string
 	config   record.Config
-	options  redact.Options
+	options  engine.Options
 	secrets  []string
 	in, want string // want is empty if the record must stay untouched
 }
@@ -77,7 +77,7 @@ func TestAValueThatItsNeighbourNames(t *testing.T) {
 }
 
 func TestKeysTooShortToBeKeywords(t *testing.T) {
-	r := redactor(t, redact.Options{})
+	r := redactor(t, engine.Options{})
 	for _, key := range []string{"pw", "PW", "auth"} {
 		in := `{"a":"` + padding + `","` + key + `":"demo123"}`
 		checkBodies(t, []bodyCase{{name: key, config: never, in: in, want: strings.Replace(in, "demo123", "[redacted rule:assignment]", 1)}})
@@ -116,7 +116,7 @@ func TestValues(t *testing.T) {
 		},
 		{name: "a number that no look-ahead sees", config: never, secrets: []string{"PIN=48213377"}, in: `{"d":4.8213377e7}`, want: `{"d":null}`},
 		{
-			name: "a number matches whole or not at all", config: never, secrets: []string{"PIN=48213377"}, options: redact.Options{Rules: []string{"identity"}},
+			name: "a number matches whole or not at all", config: never, secrets: []string{"PIN=48213377"}, options: engine.Options{Rules: []string{"identity"}},
 			in: `{"card":4111111111111111,"n":482133770}`, want: `{"card":null,"n":482133770}`,
 		},
 		{
@@ -175,7 +175,7 @@ func TestKeys(t *testing.T) {
 			want: `{"[redacted D]pass":"[redacted rule:assignment][redacted S][redacted rule:assignment]","[redacted D]cvv":null}`,
 		},
 		{
-			name: "a detection under a rewritten key counts once", options: redact.Options{DetectOnly: []string{"email"}},
+			name: "a detection under a rewritten key counts once", options: engine.Options{DetectOnly: []string{"email"}},
 			in: `{"tulip-9042 x":"ann@example.com"}`,
 			want: `{"[redacted S] x":"ann@example.com",` + audited("$['[redacted S] x'] S 1") +
 				`,"redaction_detections":[{"field":"$['[redacted S] x']","label":"rule:email","count":1}]}`,
@@ -190,7 +190,7 @@ func TestKeys(t *testing.T) {
 
 func TestSuffixIsNoSecret(t *testing.T) {
 	body := `{` + strings.Repeat(`"tulip-9042":0,`, 1300) + `"z":0}`
-	out, _ := redactBatch(t, never, redactor(t, redact.Options{}, "PIN=1234"), events(t, body))
+	out, _ := redactBatch(t, never, redactor(t, engine.Options{}, "PIN=1234"), events(t, body))
 	assert.NotContains(t, render(out), "1234")
 	assert.Contains(t, render(out), `_1301"`)
 }
@@ -229,7 +229,7 @@ func TestBadConfig(t *testing.T) {
 }
 
 func TestAnnotate(t *testing.T) {
-	detect := redact.Options{DetectOnly: []string{"email"}}
+	detect := engine.Options{DetectOnly: []string{"email"}}
 	detections := `"redaction_detections":[{"field":"$to","label":"rule:email","count":1}]`
 	checkBodies(t, []bodyCase{
 		{name: "always, clean", config: always, in: `{"log":"x"}`, want: `{"log":"x","redaction_count":0}`},
@@ -300,7 +300,7 @@ func TestSecondStage(t *testing.T) {
 			want: `{"redaction_digests":[{"field":"$a","hmac_sha256":"[redacted HEX]` + first[20:40] + `"},{"field":"$b","hmac_sha256":"[redacted HEX]` + first[20:63] + `z"}]}`,
 		},
 		{
-			name: "audit fields give no detections", options: redact.Options{DetectOnly: []string{"email"}},
+			name: "audit fields give no detections", options: engine.Options{DetectOnly: []string{"email"}},
 			in:   `{"redaction_error":"ann@example.com tulip-9042"}`,
 			want: `{"redaction_error":"ann@example.com [redacted S]",` + audited("$redaction_error S 1") + `}`,
 		},
@@ -348,7 +348,7 @@ func TestMisshapenAuditFields(t *testing.T) {
 }
 
 func TestListsStopAtOneHundred(t *testing.T) {
-	r := redactor(t, redact.Options{DetectOnly: []string{"email"}})
+	r := redactor(t, engine.Options{DetectOnly: []string{"email"}})
 	list := `[` + strings.Repeat(`"ann@example.com tulip-9042",`, 149) + `"ann@example.com tulip-9042"]`
 	full := make([]string, 100)
 	for i := range full {
@@ -377,7 +377,7 @@ func TestFieldsAreShortAndHoldNoSecret(t *testing.T) {
 		{"from an earlier stage", "", `{"a":"tulip-9042",` + audited("$"+long+long+" S 1") + `}`, "$" + long + "kkkkkkkkkk"},
 	} {
 		t.Run(c.name, func(t *testing.T) {
-			out, _ := redactBatch(t, digested, redactor(t, redact.Options{}, strings.Fields(c.secret)...), events(t, c.in))
+			out, _ := redactBatch(t, digested, redactor(t, engine.Options{}, strings.Fields(c.secret)...), events(t, c.in))
 			assert.Equal(t, c.want, auditOf(t, out).Redactions[0].Field)
 		})
 	}

@@ -8,8 +8,8 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/flb-redact/flb-redact/internal/cases"
+	"github.com/flb-redact/flb-redact/internal/engine"
 	"github.com/flb-redact/flb-redact/internal/record"
-	"github.com/flb-redact/flb-redact/redact"
 	"github.com/flb-redact/flb-redact/registry"
 )
 
@@ -20,7 +20,7 @@ func TestWorkedCases(t *testing.T) {
 			for name, value := range c.Secrets {
 				secrets = append(secrets, registry.Secret{Name: name, Value: value})
 			}
-			r, err := redact.New(secrets, redact.Options{Rules: strings.Split(c.Rules, ",")})
+			r, err := engine.New(secrets, engine.Options{Rules: strings.Split(c.Rules, ",")})
 			require.NoError(t, err)
 
 			// Clean neighbours make the walker look ahead, as it does in a real batch.

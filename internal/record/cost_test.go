@@ -11,8 +11,8 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/tinylib/msgp/msgp"
 
+	"github.com/flb-redact/flb-redact/internal/engine"
 	"github.com/flb-redact/flb-redact/internal/record"
-	"github.com/flb-redact/flb-redact/redact"
 )
 
 func usualBody(i int, dirty bool) string {
@@ -44,7 +44,7 @@ func fewestAllocations(work func()) float64 {
 }
 
 func TestNothingIsAllocated(t *testing.T) {
-	r := redactor(t, redact.Options{}, "PIN=48213377")
+	r := redactor(t, engine.Options{}, "PIN=48213377")
 	tag := []byte("a tag that is too long for a buffer on the stack")
 	for name, c := range map[string]struct {
 		config record.Config
@@ -88,7 +88,7 @@ func awkwardBatches(size int) map[string][]byte {
 
 func TestAwkwardBatchesTakeMemoryInProportion(t *testing.T) {
 	const size, factor = 4 << 10, 10
-	r := redactor(t, redact.Options{})
+	r := redactor(t, engine.Options{})
 	allocated := func(name string, batch []byte) uint64 {
 		var before, after runtime.MemStats
 		runtime.ReadMemStats(&before)
@@ -104,7 +104,7 @@ func TestAwkwardBatchesTakeMemoryInProportion(t *testing.T) {
 }
 
 func benchmarkBatch(b *testing.B, config record.Config, batch []byte) {
-	w, r := walker(b, config), redactor(b, redact.Options{})
+	w, r := walker(b, config), redactor(b, engine.Options{})
 	b.SetBytes(int64(len(batch)))
 	b.ReportAllocs()
 	for b.Loop() {
@@ -131,7 +131,7 @@ func BenchmarkJSONLines(b *testing.B) {
 		"clean": strings.ReplaceAll(usualBody(1, false), `\n`, ""), "escaped": usualBody(1, false), "dirty": usualBody(1, true),
 	} {
 		b.Run(name, func(b *testing.B) {
-			lines, r, text := walker(b, record.Config{}).JSONLines(), redactor(b, redact.Options{}), []byte(line)
+			lines, r, text := walker(b, record.Config{}).JSONLines(), redactor(b, engine.Options{}), []byte(line)
 			b.SetBytes(int64(len(text)))
 			for b.Loop() {
 				lines.Redact(r, text)

@@ -11,8 +11,8 @@ import (
 	"github.com/tinylib/msgp/msgp"
 	"golang.org/x/sys/unix"
 
+	"github.com/flb-redact/flb-redact/internal/engine"
 	"github.com/flb-redact/flb-redact/internal/record"
-	"github.com/flb-redact/flb-redact/redact"
 )
 
 const (
@@ -43,7 +43,7 @@ func TestDamageBetweenRecords(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			batch := join(events(t, `{"n":1}`), join(damage), events(t, dirtyBody, `{"n":2}`))
-			out, result := redactBatch(t, never, redactor(t, redact.Options{}), batch)
+			out, result := redactBatch(t, never, redactor(t, engine.Options{}), batch)
 			lines := strings.Split(render(out), "\n")
 			require.Len(t, lines, 5)
 			assert.Equal(t, []string{dated + `"n":1}`, dated + `"log":"[redacted S]"}`, dated + `"n":2}`}, []string{lines[0], lines[2], lines[3]})
@@ -58,14 +58,14 @@ func TestDamageBetweenRecords(t *testing.T) {
 
 func TestSearchForTheNextRecordGivesUp(t *testing.T) {
 	endless := bytes.Repeat(join("\x92", eventTime, "\xdf\x7f\xff\xff\xff"), 100)
-	out, result := redactBatch(t, never, redactor(t, redact.Options{}), join(endless, events(t, dirtyBody)))
+	out, result := redactBatch(t, never, redactor(t, engine.Options{}), join(endless, events(t, dirtyBody)))
 	assert.Equal(t, 1, result.Records)
 	assert.Contains(t, string(out), "[redacted S]")
 }
 
 func TestDamageIsAudited(t *testing.T) {
 	config := record.Config{DigestKey: []byte(digestKey), SkipFields: []string{"$log"}}
-	r := redactor(t, redact.Options{DetectOnly: []string{"email"}})
+	r := redactor(t, engine.Options{DetectOnly: []string{"email"}})
 	for raw, want := range map[string]string{
 		"a tulip-9042":              "\"a [redacted S]\"," + audited("$log S 1") + `,"redaction_digests":[` + digestEntry("$log", "a "+tulip) + `]`,
 		"clean":                     `"clean"`,
@@ -77,7 +77,7 @@ func TestDamageIsAudited(t *testing.T) {
 }
 
 func TestEveryTruncation(t *testing.T) {
-	r := redactor(t, redact.Options{}, "PIN=48213377", "WORD=lion", "M=malformed record")
+	r := redactor(t, engine.Options{}, "PIN=48213377", "WORD=lion", "M=malformed record")
 	// The length byte of the third value is a letter, which would join the word after it.
 	whole := events(t, `{"password":["demo123","demo456"],"n":48213377,"w":"lion`+strings.Repeat(" ", 'a'-4)+`","keep":"this","log":"tulip-9042 `+padding+`"}`)
 	for size := 1; size < len(whole); size++ {
@@ -91,7 +91,7 @@ func TestEveryTruncation(t *testing.T) {
 }
 
 func TestDepth(t *testing.T) {
-	r := redactor(t, redact.Options{}, "W=levels")
+	r := redactor(t, engine.Options{}, "W=levels")
 	out, _ := redactBatch(t, never, r, events(t, nested(128, `"tulip-9042"`)))
 	assert.Equal(t, events(t, nested(128, `"[redacted S]"`)), out)
 	assert.Equal(t, nested(128, `"[redacted S]"`), redactLine(t, never, r, nested(128, `"tulip-9042"`)))
@@ -112,7 +112,7 @@ func TestEveryRecordFailsClosed(t *testing.T) {
 	result := once(w, nil, "tag", events(t, dirtyBody, `{"n":1}`))
 	assert.Equal(t, record.Result{Out: events(t, `{`+fault+`}`, `{`+fault+`}`), Records: 2, Errors: 2}, result)
 	assert.Equal(t, record.Result{Out: []byte(`{` + fault + `}`), Records: 1, Errors: 1}, w.JSONLines().Redact(nil, []byte(dirtyBody)))
-	assert.Equal(t, events(t, redactedBody), once(w, redactor(t, redact.Options{}), "tag", events(t, dirtyBody)).Out)
+	assert.Equal(t, events(t, redactedBody), once(w, redactor(t, engine.Options{}), "tag", events(t, dirtyBody)).Out)
 }
 
 // withHole copies batch to memory whose second page cannot be read, like a truncated mapped file.
@@ -135,13 +135,13 @@ func TestFaultCostsOneRecord(t *testing.T) {
 		assert.Equal(t, record.Result{
 			Out:     events(t, `{"n":1}`, `{`+fault+`}`, redactedBody, `{"n":2}`),
 			Records: 4, Redacted: 1, Errors: 1, Matches: []record.LabelCount{{Label: "S", Count: 1}},
-		}, once(walker(t, never), redactor(t, redact.Options{}), "tag", batch))
+		}, once(walker(t, never), redactor(t, engine.Options{}), "tag", batch))
 	}
 }
 
 func TestUnreadableBatch(t *testing.T) {
 	batch := withHole(t, bytes.Repeat(events(t, dirtyBody), os.Getpagesize()))
-	result := once(walker(t, never), redactor(t, redact.Options{}), "tag", batch)
+	result := once(walker(t, never), redactor(t, engine.Options{}), "tag", batch)
 	assert.NotContains(t, string(result.Out), tulip)
 	assert.True(t, strings.HasSuffix(render(result.Out), fault+"}\n"))
 	assert.Equal(t, 1, result.Errors)

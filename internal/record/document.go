@@ -5,7 +5,7 @@ import (
 	"math"
 	"strconv"
 
-	"github.com/flb-redact/flb-redact/redact"
+	"github.com/flb-redact/flb-redact/internal/engine"
 )
 
 // maxDepth is how many maps and arrays may nest, counting the body.
@@ -57,7 +57,7 @@ type syntax interface {
 	// appendValue appends a value that is given as MessagePack.
 	appendValue(dst, packed []byte) []byte
 	// appendText appends what replaces old, whose text was before and is now after.
-	appendText(dst, data []byte, old token, before, after []byte, hits []redact.Hit) []byte
+	appendText(dst, data []byte, old token, before, after []byte, hits []engine.Hit) []byte
 	// addMembers puts the members of a packed map at the end of a map.
 	addMembers(edits *edits, data []byte, to token, end int, packed []byte)
 }

@@ -5,7 +5,7 @@ import (
 	"crypto/sha256"
 	"slices"
 
-	"github.com/flb-redact/flb-redact/redact"
+	"github.com/flb-redact/flb-redact/internal/engine"
 )
 
 // readAuditFields scans the audit fields that the record came with, where anyone could have
@@ -52,7 +52,7 @@ func (p *pass) readAuditList(f *auditField) {
 // scanAuditText redacts t, unless isOwn excuses its hits, and returns its text as it then is.
 func (p *pass) scanAuditText(t token, key string, isOwn func(text []byte) bool) []byte {
 	text := p.text(t)
-	after := p.redact(text, redact.Field{})
+	after := p.redact(text, engine.Field{})
 	if p.dropDetections(); !p.rewrote() || isOwn(text) {
 		return p.keep(text)
 	}

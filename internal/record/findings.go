@@ -7,7 +7,7 @@ import (
 	"math"
 	"slices"
 
-	"github.com/flb-redact/flb-redact/redact"
+	"github.com/flb-redact/flb-redact/internal/engine"
 )
 
 const maxEntries = 100
@@ -78,7 +78,7 @@ func (p *pass) countMatch(label string) {
 }
 
 func (p *pass) dropDetections() {
-	p.hits = slices.DeleteFunc(p.hits, func(hit redact.Hit) bool { return hit.DetectOnly })
+	p.hits = slices.DeleteFunc(p.hits, func(hit engine.Hit) bool { return hit.DetectOnly })
 }
 
 // noteDigest lists the current field's original bytes, unless it has a digest.
@@ -129,7 +129,7 @@ func AddCounts(a, b int64) int64 { return min(a, math.MaxInt64-b) + b }
 func (p *pass) safeField(field []byte) []byte {
 	for range 3 {
 		field = cutField(field)
-		after := p.redact(field, redact.Field{})
+		after := p.redact(field, engine.Field{})
 		if !p.rewrote() {
 			return field
 		}

@@ -12,8 +12,8 @@ import (
 	"github.com/stretchr/testify/require"
 	"github.com/tinylib/msgp/msgp"
 
+	"github.com/flb-redact/flb-redact/internal/engine"
 	"github.com/flb-redact/flb-redact/internal/record"
-	"github.com/flb-redact/flb-redact/redact"
 )
 
 var fuzzBodies = []string{
@@ -25,8 +25,8 @@ var fuzzBodies = []string{
 	`{"otlp":{"attributes":{"redaction_count":2}},"resource":{}}`,
 }
 
-func fuzzRedactor(f *testing.F) *redact.Redactor {
-	return redactor(f, redact.Options{DetectOnly: []string{"email"}}, "PIN=48213377", "CVV=123")
+func fuzzRedactor(f *testing.F) *engine.Redactor {
+	return redactor(f, engine.Options{DetectOnly: []string{"email"}}, "PIN=48213377", "CVV=123")
 }
 
 func fuzzConfig(mode uint8) record.Config {
@@ -79,10 +79,10 @@ func jsonScalars(t *testing.T, line string) (tokens []string) {
 	return tokens
 }
 
-func requireNoMatch(t *testing.T, r *redact.Redactor, tokens []string) {
+func requireNoMatch(t *testing.T, r *engine.Redactor, tokens []string) {
 	for _, token := range tokens {
 		if text, isText := strings.CutPrefix(token, "text "); isText {
-			_, hits := r.Append(nil, nil, []byte(text), redact.Field{SkipRules: true})
+			_, hits := r.Append(nil, nil, []byte(text), engine.Field{SkipRules: true})
 			isDigest := len(text) == 64 && strings.Trim(text, "0123456789abcdef") == ""
 			require.True(t, len(hits) == 0 || isDigest, "a secret is left in %q", text)
 		}
@@ -96,7 +96,7 @@ func requireOnlyMatchesChanged(t *testing.T, before, after []string, result reco
 	for i, token := range after {
 		if token != before[i] {
 			changed++
-			require.True(t, token == "raw \xc0" || token == "raw null" || redact.ContainsLabel([]byte(token)), "%q became %q", before[i], token)
+			require.True(t, token == "raw \xc0" || token == "raw null" || engine.ContainsLabel([]byte(token)), "%q became %q", before[i], token)
 			if kept, _, _ := strings.Cut(token, "[redacted "); strings.HasPrefix(before[i], "text ") && utf8.ValidString(before[i]) {
 				require.True(t, strings.HasPrefix(before[i], strings.TrimRight(kept, "\ufffd")), "%q became %q", before[i], token)
 			}
@@ -160,7 +160,7 @@ func FuzzJSONLines(f *testing.F) {
 		f.Add(body, uint8(2))
 		f.Add(body[:40], uint8(i+6))
 	}
-	r, wordsOnly := fuzzRedactor(f), redactor(f, redact.Options{})
+	r, wordsOnly := fuzzRedactor(f), redactor(f, engine.Options{})
 	f.Fuzz(func(t *testing.T, line string, mode uint8) {
 		config := fuzzConfig(mode)
 		result := walker(t, config).JSONLines().Redact(r, []byte(line))

@@ -14,8 +14,8 @@ import (
 	"github.com/stretchr/testify/require"
 	"github.com/tinylib/msgp/msgp"
 
+	"github.com/flb-redact/flb-redact/internal/engine"
 	"github.com/flb-redact/flb-redact/internal/record"
-	"github.com/flb-redact/flb-redact/redact"
 	"github.com/flb-redact/flb-redact/registry"
 )
 
@@ -28,14 +28,14 @@ const (
 )
 
 // redactor has the default rules, the secret S, and more secrets written NAME=value.
-func redactor(tb testing.TB, options redact.Options, more ...string) *redact.Redactor {
+func redactor(tb testing.TB, options engine.Options, more ...string) *engine.Redactor {
 	tb.Helper()
 	secrets := []registry.Secret{{Name: "S", Value: tulip}}
 	for _, pair := range more {
 		name, value, _ := strings.Cut(pair, "=")
 		secrets = append(secrets, registry.Secret{Name: name, Value: value})
 	}
-	r, err := redact.New(secrets, options)
+	r, err := engine.New(secrets, options)
 	require.NoError(tb, err)
 	return r
 }
@@ -117,7 +117,7 @@ func group(tb testing.TB, attributes string, inside []byte) []byte {
 }
 
 // once returns a result that outlives the call.
-func once(w *record.Walker, r *redact.Redactor, tag string, batch []byte) (result record.Result) {
+func once(w *record.Walker, r *engine.Redactor, tag string, batch []byte) (result record.Result) {
 	w.Batch(r, []byte(tag), batch, func(got record.Result) {
 		result = got
 		result.Out, result.Matches = bytes.Clone(got.Out), slices.Clone(got.Matches)
@@ -126,7 +126,7 @@ func once(w *record.Walker, r *redact.Redactor, tag string, batch []byte) (resul
 }
 
 // redactBatch returns the batch as it goes on, and checks that a second pass would leave it so.
-func redactBatch(tb testing.TB, config record.Config, r *redact.Redactor, batch []byte) ([]byte, record.Result) {
+func redactBatch(tb testing.TB, config record.Config, r *engine.Redactor, batch []byte) ([]byte, record.Result) {
 	tb.Helper()
 	result := once(walker(tb, config), r, "tag", batch)
 	if result.Out != nil {
@@ -141,7 +141,7 @@ func redactBatch(tb testing.TB, config record.Config, r *redact.Redactor, batch 
 }
 
 // redactLine is redactBatch for a line of JSON.
-func redactLine(tb testing.TB, config record.Config, r *redact.Redactor, line string) string {
+func redactLine(tb testing.TB, config record.Config, r *engine.Redactor, line string) string {
 	tb.Helper()
 	if out := walker(tb, config).JSONLines().Redact(r, []byte(line)).Out; out != nil {
 		line = string(out)

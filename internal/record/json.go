@@ -4,7 +4,7 @@ import (
 	"bytes"
 	"strconv"
 
-	"github.com/flb-redact/flb-redact/redact"
+	"github.com/flb-redact/flb-redact/internal/engine"
 )
 
 // jsonSyntax finds tokens at any offset, which a streaming decoder cannot. It checks nothing:
@@ -103,7 +103,7 @@ func (jsonSyntax) appendValue(dst, packed []byte) []byte {
 
 // appendText keeps the old spelling of what lies between the labels: "\/" stays "\/".
 // A hit does not say where it was in the input, so each stretch is looked up there.
-func (jsonSyntax) appendText(dst, data []byte, old token, before, after []byte, hits []redact.Hit) []byte {
+func (jsonSyntax) appendText(dst, data []byte, old token, before, after []byte, hits []engine.Hit) []byte {
 	dst = append(dst, '"')
 	if !old.escaped {
 		return append(appendEscaped(dst, after, keepInvalid), '"')

@@ -3,7 +3,7 @@ package record
 import (
 	"bytes"
 
-	"github.com/flb-redact/flb-redact/redact"
+	"github.com/flb-redact/flb-redact/internal/engine"
 )
 
 // JSONLines redacts one stream of JSON lines. It is not for concurrent use.
@@ -20,14 +20,14 @@ func (w *Walker) JSONLines() *JSONLines { return &JSONLines{pass: w.newPass()} }
 
 // PassesOver is a quicker way than Redact to learn that a line stays as it is, for a caller that
 // looks ahead over many lines. isClean says whether Redactor.Clean passed over this one.
-func (l *JSONLines) PassesOver(r *redact.Redactor, line []byte, isClean func() bool) bool {
+func (l *JSONLines) PassesOver(r *engine.Redactor, line []byte, isClean func() bool) bool {
 	return l.pass.walker.annotate != AnnotateAlways && len(l.pass.streams) == 0 && !r.MatchesNumbers() &&
 		bytes.IndexByte(line, '\\') < 0 && isClean() && !nestsTooDeep(line) && l.object.passes(line)
 }
 
 // Redact takes a line without its line break, and one that is no JSON object as {"log": line}.
 // The result is valid until the next call.
-func (l *JSONLines) Redact(r *redact.Redactor, line []byte) Result {
+func (l *JSONLines) Redact(r *engine.Redactor, line []byte) Result {
 	p := l.pass
 	p.begin(r, jsonSyntax{}, line)
 	if !survives(func() { l.redact(line) }) {

@@ -4,7 +4,7 @@ import (
 	"bytes"
 	"strconv"
 
-	"github.com/flb-redact/flb-redact/redact"
+	"github.com/flb-redact/flb-redact/internal/engine"
 	"github.com/flb-redact/flb-redact/registry"
 )
 
@@ -41,7 +41,7 @@ func (p *pass) scanKey(m, key token, inner *slot) bool {
 	}
 
 	var name []byte
-	field := redact.Field{SkipRules: inner.skipRules}
+	field := engine.Field{SkipRules: inner.skipRules}
 	if key.kind == kindNumber {
 		name = p.redactNumber(inner.key, field)
 	} else {
@@ -79,8 +79,8 @@ func (p *pass) withoutSuffix(key []byte) []byte {
 
 // holdsSecret leaves p.hits as they are.
 func (p *pass) holdsSecret(text []byte) bool {
-	var hits []redact.Hit
-	p.spare, hits = p.redactor.Append(p.spare[:0], p.hits[len(p.hits):], text, redact.Field{SkipRules: true})
+	var hits []engine.Hit
+	p.spare, hits = p.redactor.Append(p.spare[:0], p.hits[len(p.hits):], text, engine.Field{SkipRules: true})
 	return len(hits) > 0
 }
 

@@ -7,7 +7,7 @@ import (
 
 	"github.com/tinylib/msgp/msgp"
 
-	"github.com/flb-redact/flb-redact/redact"
+	"github.com/flb-redact/flb-redact/internal/engine"
 )
 
 // The lead bytes that msgp has no names for outside itself.
@@ -173,7 +173,7 @@ func (messagePack) appendWhole(dst, number []byte) []byte {
 
 func (messagePack) appendValue(dst, packed []byte) []byte { return append(dst, packed...) }
 
-func (messagePack) appendText(dst, data []byte, old token, _, after []byte, _ []redact.Hit) []byte {
+func (messagePack) appendText(dst, data []byte, old token, _, after []byte, _ []engine.Hit) []byte {
 	switch old.kind {
 	case kindBinary:
 		return msgp.AppendBytes(dst, after)

@@ -6,19 +6,19 @@ import (
 	"hash"
 
 	"github.com/flb-redact/flb-redact/internal/clean"
-	"github.com/flb-redact/flb-redact/redact"
+	"github.com/flb-redact/flb-redact/internal/engine"
 )
 
 // pass is one run of a Walker over a batch or a line. It keeps its buffers from run to run.
 type pass struct {
 	walker   *Walker
-	redactor *redact.Redactor
+	redactor *engine.Redactor
 	mac      hash.Hash // nil without digests
 	document
 	progress
 	cursor  clean.Cursor
 	streams []fieldStream
-	stream  redact.Stream // for a field that has none open
+	stream  engine.Stream // for a field that has none open
 
 	out        []byte
 	result     Result
@@ -35,7 +35,7 @@ type pass struct {
 	matches []LabelCount
 
 	// The current text.
-	hits                   []redact.Hit
+	hits                   []engine.Hit
 	redacted, spare, field []byte
 	packed                 []byte
 }
@@ -48,7 +48,7 @@ func newPass(w *Walker, digestKey []byte) *pass {
 	return p
 }
 
-func (p *pass) begin(r *redact.Redactor, s syntax, data []byte) {
+func (p *pass) begin(r *engine.Redactor, s syntax, data []byte) {
 	p.redactor, p.syntax, p.data, p.cursor = r, s, data, clean.NewCursor(r, data)
 	if len(p.result.Matches) > 0 {
 		clear(p.matchIndex)

@@ -7,7 +7,7 @@ import (
 	"sync"
 	"sync/atomic"
 
-	"github.com/flb-redact/flb-redact/redact"
+	"github.com/flb-redact/flb-redact/internal/engine"
 )
 
 // Past these, the stream that has waited longest is forgotten.
@@ -22,7 +22,7 @@ var fieldSeed = maphash.MakeSeed()
 // fieldStream is a private key that one field has begun and not yet ended.
 type fieldStream struct {
 	field  uint64
-	stream redact.Stream
+	stream engine.Stream
 	waited int // records since the batch that last had the field
 }
 
@@ -33,7 +33,7 @@ func (p *pass) fieldID() uint64 {
 }
 
 // openStream returns the current field's stream, or nil if that is idle.
-func (p *pass) openStream() *redact.Stream {
+func (p *pass) openStream() *engine.Stream {
 	if len(p.streams) == 0 {
 		return nil
 	}
@@ -48,7 +48,7 @@ func (p *pass) openStream() *redact.Stream {
 }
 
 // keepStream files the stream that the current field has just used, or forgets it if it is idle.
-func (p *pass) keepStream(used *redact.Stream) {
+func (p *pass) keepStream(used *engine.Stream) {
 	switch isNew := used == &p.stream; {
 	case !isNew && used.Idle():
 		p.streams = slices.DeleteFunc(p.streams, func(s fieldStream) bool { return s.stream.Idle() })
@@ -57,7 +57,7 @@ func (p *pass) keepStream(used *redact.Stream) {
 			p.streams = slices.Delete(p.streams, 0, 1)
 		}
 		p.streams = append(p.streams, fieldStream{p.fieldID(), p.stream, -p.result.Records})
-		p.stream = redact.Stream{}
+		p.stream = engine.Stream{}
 	}
 }
 

@@ -7,7 +7,7 @@ import (
 
 	"github.com/stretchr/testify/assert"
 
-	"github.com/flb-redact/flb-redact/redact"
+	"github.com/flb-redact/flb-redact/internal/engine"
 )
 
 // In two parts, so that secret scanners do not take this file for a key.
@@ -26,7 +26,7 @@ func keyLines(tb testing.TB, field string, lines ...string) (batch []byte) {
 }
 
 func TestKeyOverSeveralRecords(t *testing.T) {
-	w, r := walker(t, never), redactor(t, redact.Options{})
+	w, r := walker(t, never), redactor(t, engine.Options{})
 	redacts := func(tag, field string) bool { return once(w, r, tag, keyLines(t, field, keyBody)).Redacted == 1 }
 
 	out, _ := redactBatch(t, never, r, keyLines(t, "log", keyBegin, keyBody, keyBody, keyEnd, "after"))
@@ -45,7 +45,7 @@ func TestKeyOverSeveralRecords(t *testing.T) {
 }
 
 func TestOpenKeysDoNotMix(t *testing.T) {
-	w, r := walker(t, never), redactor(t, redact.Options{})
+	w, r := walker(t, never), redactor(t, engine.Options{})
 	next := fmt.Sprintf(`"other":%q`, keyBody)
 	assert.Contains(t, render(once(w, r, "a", events(t, fmt.Sprintf(`{"a":%q,"s":"tulip-9042",%s}`, keyBegin, next))).Out), next)
 	assert.Contains(t, redactLine(t, never, r, fmt.Sprintf(`{"a":%q,"b":"%s\n"}`, keyBegin, keyBody)), keyBody)
@@ -55,11 +55,11 @@ func TestOpenKeysDoNotMix(t *testing.T) {
 
 func TestKeyAsAnArrayOfLines(t *testing.T) {
 	line := fmt.Sprintf(`{"lines":[%q,%q,%q,%q]}`, keyBegin, keyBody, keyBody, keyEnd)
-	assert.NotContains(t, redactLine(t, never, redactor(t, redact.Options{}), line), keyBody)
+	assert.NotContains(t, redactLine(t, never, redactor(t, engine.Options{}), line), keyBody)
 }
 
 func TestKeyOverSeveralLinesOfJSON(t *testing.T) {
-	lines, r := walker(t, never).JSONLines(), redactor(t, redact.Options{})
+	lines, r := walker(t, never).JSONLines(), redactor(t, engine.Options{})
 	lines.Redact(r, fmt.Appendf(nil, `{"log":"%s\n"}`, keyBegin))
 	for _, layout := range []string{`{"log":"%s\n"}`, `{"log":"%s"}`, `%s`} {
 		assert.Equal(t, 1, lines.Redact(r, fmt.Appendf(nil, layout, keyBody)).Redacted, layout)
@@ -67,7 +67,7 @@ func TestKeyOverSeveralLinesOfJSON(t *testing.T) {
 }
 
 func TestOpenKeysAreBounded(t *testing.T) {
-	r := redactor(t, redact.Options{})
+	r := redactor(t, engine.Options{})
 	body := func(field string) []byte { return keyLines(t, field, keyBody) }
 
 	t.Run("tags", func(t *testing.T) {

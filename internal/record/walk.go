@@ -1,6 +1,6 @@
 package record
 
-import "github.com/flb-redact/flb-redact/redact"
+import "github.com/flb-redact/flb-redact/internal/engine"
 
 // slot is what a value takes from its place in the record.
 type slot struct {
@@ -132,11 +132,11 @@ func (p *pass) scanText(t token, in *slot) {
 }
 
 // redactValue redacts the text of the current field and notes what it found.
-func (p *pass) redactValue(text []byte, in *slot, stream *redact.Stream) (after []byte, rewritten bool) {
+func (p *pass) redactValue(text []byte, in *slot, stream *engine.Stream) (after []byte, rewritten bool) {
 	if stream == nil {
 		stream = &p.stream
 	}
-	field := redact.Field{SkipRules: in.skipRules, Stream: stream}
+	field := engine.Field{SkipRules: in.skipRules, Stream: stream}
 	if in.suspect {
 		field.Key = in.key
 	}
@@ -147,7 +147,7 @@ func (p *pass) redactValue(text []byte, in *slot, stream *redact.Stream) (after 
 		p.dropDetections()
 		rewritten = p.noteHits()
 		p.redacted, p.spare = p.spare, p.redacted
-		after = p.redact(after, redact.Field{Key: in.newKey, SkipRules: in.skipRules})
+		after = p.redact(after, engine.Field{Key: in.newKey, SkipRules: in.skipRules})
 	}
 	rewritten = p.noteHits() || rewritten
 	if rewritten {
@@ -161,7 +161,7 @@ func (p *pass) scanNumber(t token, in *slot) {
 		return
 	}
 	digits := p.text(t)
-	field := redact.Field{Key: in.key, SkipRules: in.skipRules}
+	field := engine.Field{Key: in.key, SkipRules: in.skipRules}
 	if p.redactNumber(digits, field); len(in.newKey) > 0 && !p.rewrote() {
 		field.Key = in.newKey
 		p.redactNumber(digits, field)
@@ -175,7 +175,7 @@ func (p *pass) scanNumber(t token, in *slot) {
 
 var packedNil = []byte{leadNil}
 
-func (p *pass) redactNumber(digits []byte, field redact.Field) []byte {
+func (p *pass) redactNumber(digits []byte, field engine.Field) []byte {
 	if len(digits) == 0 {
 		p.hits = p.hits[:0]
 		return nil
@@ -185,7 +185,7 @@ func (p *pass) redactNumber(digits []byte, field redact.Field) []byte {
 }
 
 // redact returns text as it should be, valid until the next call, and leaves its hits in p.hits.
-func (p *pass) redact(text []byte, field redact.Field) []byte {
+func (p *pass) redact(text []byte, field engine.Field) []byte {
 	p.redacted, p.hits = p.redactor.Append(p.redacted[:0], p.hits[:0], text, field)
 	if p.rewrote() {
 		return p.redacted

@@ -11,9 +11,9 @@ import (
 	"sync"
 	"sync/atomic"
 
+	"github.com/flb-redact/flb-redact/internal/engine"
 	"github.com/flb-redact/flb-redact/internal/options"
 	"github.com/flb-redact/flb-redact/internal/record"
-	"github.com/flb-redact/flb-redact/redact"
 	"github.com/flb-redact/flb-redact/registry"
 )
 
@@ -36,7 +36,7 @@ type Entry = registry.Entry
 type Stage struct {
 	registry *registry.Registry
 	walker   *record.Walker
-	redactor atomic.Pointer[redact.Redactor]
+	redactor atomic.Pointer[engine.Redactor]
 	sources  atomic.Pointer[[]SourceStatus]
 	memory   string
 	messages messages
@@ -49,7 +49,7 @@ type Stage struct {
 // Open reads the sources, rule files and key files, and builds the first redactor.
 func Open(settings options.Settings, config Config) (*Stage, error) {
 	s := &Stage{memory: config.Memory, messages: messages{log: cmp.Or(config.Log, slog.New(slog.DiscardHandler))}}
-	engine, err := engineOptions(settings)
+	redacting, err := engineOptions(settings)
 	if err != nil {
 		return nil, err
 	}
@@ -68,7 +68,7 @@ func Open(settings options.Settings, config Config) (*Stage, error) {
 		return nil, err
 	}
 	s.registry.Inherit(processMemory.recall(s.memory, s.registry))
-	redactor, err := redact.New(s.registry.Secrets(), engine)
+	redactor, err := engine.New(s.registry.Secrets(), redacting)
 	if err != nil {
 		return nil, err
 	}
@@ -85,18 +85,18 @@ func Open(settings options.Settings, config Config) (*Stage, error) {
 	return s, nil
 }
 
-func engineOptions(settings options.Settings) (redact.Options, error) {
-	engine := redact.Options{Rules: settings.Rules, DetectOnly: settings.RulesDetectOnly, CacheSize: settings.CacheSize}
+func engineOptions(settings options.Settings) (engine.Options, error) {
+	o := engine.Options{Rules: settings.Rules, DetectOnly: settings.RulesDetectOnly, CacheSize: settings.CacheSize}
 	for _, path := range settings.RulesFiles {
 		content, err := readText(path, maxRuleFileBytes)
 		if err != nil {
-			return engine, fmt.Errorf("rules_file: %w", err)
+			return o, fmt.Errorf("rules_file: %w", err)
 		}
-		engine.RuleFiles = append(engine.RuleFiles, redact.RuleFile{Name: path, Content: content})
+		o.RuleFiles = append(o.RuleFiles, engine.RuleFile{Name: path, Content: content})
 	}
 	var err error
-	engine.PseudonymKey, err = optionalKey("pseudonym_key_file", settings.PseudonymKeyFile)
-	return engine, err
+	o.PseudonymKey, err = optionalKey("pseudonym_key_file", settings.PseudonymKeyFile)
+	return o, err
 }
 
 func newWalker(settings options.Settings) (*record.Walker, error) {
@@ -129,7 +129,7 @@ func (s *Stage) Close() {
 }
 
 // Redactor returns the newest redactor. Call it once a batch.
-func (s *Stage) Redactor() *redact.Redactor { return s.redactor.Load() }
+func (s *Stage) Redactor() *engine.Redactor { return s.redactor.Load() }
 
 // Walker returns the record walker.
 func (s *Stage) Walker() *record.Walker { return s.walker }

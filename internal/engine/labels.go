@@ -1,0 +1,168 @@
+package engine
+
+import (
+	"bytes"
+	"slices"
+	"strings"
+
+	"github.com/flb-redact/flb-redact/internal/engine/escape"
+	"github.com/flb-redact/flb-redact/internal/engine/forms"
+	"github.com/flb-redact/flb-redact/internal/engine/rules"
+	"github.com/flb-redact/flb-redact/internal/engine/work"
+	"github.com/flb-redact/flb-redact/registry"
+)
+
+const (
+	rulePrefix = "rule:"
+	maxName    = 256
+)
+
+var labelPrefix = []byte(registry.LabelPrefix)
+
+// labels are those that a text came with.
+type labels struct {
+	found bool
+	// known labels are not matched again.
+	known []forms.Range
+	// shaped are the outermost stretches that look like a label, which rules pass over.
+	shaped []forms.Range
+	open   []int
+}
+
+func (p *pass) findLabels() *labels {
+	l, text := &p.labels, p.reader.Text
+	if l.found {
+		return l
+	}
+	l.found, l.known, l.shaped = true, l.known[:0], l.shaped[:0]
+	for at := 0; ; {
+		next := bytes.Index(text[at:], labelPrefix)
+		if next < 0 {
+			return l
+		}
+		at = p.readNestedLabels(at + next)
+	}
+}
+
+// readNestedLabels reads a label whose name may hold labels, and returns where it stopped.
+func (p *pass) readNestedLabels(at int) int {
+	l, text := &p.labels, p.reader.Text
+	closed := func(start, end int) {
+		for len(l.shaped) > 0 && l.shaped[len(l.shaped)-1].Start > start {
+			l.shaped = l.shaped[:len(l.shaped)-1]
+		}
+		l.shaped = append(work.Roomy(l.shaped), forms.Range{Start: start, End: end})
+	}
+	l.open = l.open[:0]
+	for start := at; at < len(text) && (at == start || len(l.open) > 0); {
+		switch c := text[at]; {
+		case c == '[' && bytes.HasPrefix(text[at:], labelPrefix):
+			end := registry.LabelEnd(text, at)
+			if end < 0 {
+				l.open, at = append(l.open, at), at+len(labelPrefix)
+				continue
+			}
+			if name, _, _ := bytes.Cut(text[at+len(labelPrefix):end-1], []byte("#")); p.knows(name) {
+				l.known = append(work.Roomy(l.known), forms.Range{Start: at, End: end})
+			}
+			closed(at, end)
+			at = end
+		case c == ']':
+			last := len(l.open) - 1
+			if at++; len(l.shaped) > 0 && l.shaped[len(l.shaped)-1].Start > l.open[last] {
+				closed(l.open[last], at)
+			}
+			l.open = l.open[:last]
+		case escape.IsWord(c) || strings.IndexByte("_.-:#", c) >= 0:
+			at++
+		default:
+			return at
+		}
+	}
+	return at
+}
+
+// opaque appends the stretches that rules pass over: the secrets found, and what looks like a label.
+func (p *pass) opaque(all []rules.Span) []rules.Span {
+	shaped := p.findLabels().shaped
+	all = slices.Grow(all, len(p.spans)+len(shaped))
+	for _, s := range p.spans {
+		all = append(all, rules.Span(s.Range))
+	}
+	if len(shaped) == 0 {
+		return all
+	}
+	for _, label := range shaped {
+		all = append(all, rules.Span(label))
+	}
+	slices.SortFunc(all, func(a, b rules.Span) int { return a.Start - b.Start })
+	merged := all[:1]
+	for _, s := range all[1:] {
+		if last := &merged[len(merged)-1]; s.Start < last.End {
+			last.End = max(last.End, s.End)
+		} else {
+			merged = append(merged, s)
+		}
+	}
+	return merged
+}
+
+// Knows reports whether a label, "NAME" or "rule:ID", is one of this Redactor's, and so is left alone.
+func (r *Redactor) Knows(label string) bool { return r.knows([]byte(label)) }
+
+func (r *Redactor) knows(label []byte) bool {
+	low, high := 0, len(r.summaries)
+	for low < high {
+		switch middle := (low + high) / 2; {
+		case r.summaries[middle].Name == string(label):
+			return true
+		case r.summaries[middle].Name < string(label):
+			low = middle + 1
+		default:
+			high = middle
+		}
+	}
+	return r.knownRules[string(label)]
+}
+
+// ContainsLabel reports whether text holds a label, known or not, plain or escaped.
+// Such text was copied from redacted output, and is no real value.
+func ContainsLabel(text []byte) bool { return IndexLabel(text) >= 0 }
+
+// IndexLabel returns the place of the first label in text, or -1.
+func IndexLabel(text []byte) int {
+	word := labelPrefix[1 : len(labelPrefix)-1] // no encoder escapes letters
+	var reader *escape.Reader
+	for at := 0; ; at += len(word) {
+		next := bytes.Index(text[at:], word)
+		if next < 0 {
+			return -1
+		}
+		if at += next; reader == nil {
+			reader = &escape.Reader{}
+			reader.Reset(text)
+		}
+		reader.Budget = work.For(0)
+		isBracket := func(r escape.Reading) bool { return string(r.Bytes()) == "[" }
+		before := reader.Before(at)
+		if i := slices.IndexFunc(before, isBracket); i >= 0 {
+			if start := before[i].End; registry.LabelEnd(unescapeLabel(reader, at), 0) > 0 {
+				return start
+			}
+		}
+	}
+}
+
+// unescapeLabel returns what follows a bracket, as far as a label could go, with each escape read as fully as it can be.
+func unescapeLabel(reader *escape.Reader, at int) []byte {
+	label := []byte{'['}
+	for at < len(reader.Text) && len(label) < 2*maxName {
+		readings := reader.At(at)
+		deepest := readings[len(readings)-1]
+		label, at = append(label, deepest.Bytes()...), deepest.End
+		if c := label[len(label)-1]; c == ']' || c == '[' && len(label) > 1 || c == ' ' && len(label) > len(labelPrefix) {
+			break
+		}
+	}
+	return label
+}

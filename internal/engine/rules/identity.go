@@ -1,0 +1,105 @@
+package rules
+
+import (
+	"bytes"
+
+	"github.com/flb-redact/flb-redact/internal/engine/ascii"
+)
+
+var (
+	mailbox    = withHighBytes(nameBytes.With("+'"))
+	domainName = withHighBytes(ascii.Alnum.With("-."))
+	// notDomains end the names of systemd's units and of images, as in getty@tty1.service and logo@2x.png.
+	notDomains = ascii.WordsOf("service socket timer mount slice scope target device path png jpg jpeg gif svg webp js css json")
+)
+
+func withHighBytes(set *ascii.Set) *ascii.Set {
+	for c := 0x80; c < len(set); c++ {
+		set[c] = true
+	}
+	return set
+}
+
+// emails matches every address in the text.
+func (s *search) emails() {
+	text := s.Text
+	for at := 0; ; at++ {
+		n := bytes.IndexByte(text[at:], '@')
+		if n < 0 {
+			return
+		}
+		at += n
+		start, end := mailbox.SkipBack(text, at, 64), domainName.Skip(text, at+1, 255)
+		for start < at && !ascii.Alnum[text[start]] && text[start] < 0x80 && text[start] != '_' {
+			start++
+		}
+		for end > at+1 && (text[end-1] == '.' || text[end-1] == '-') {
+			end--
+		}
+		dot := bytes.LastIndexByte(text[at:end], '.')
+		if start == at || dot < 2 {
+			continue
+		}
+		top := text[at+dot+1 : end]
+		if len(top) >= 2 && ascii.Digit.Count(top) == 0 && !notDomains.Has(top) && !isUserinfo(text, start) {
+			s.report(email, start, end)
+		}
+	}
+}
+
+// isUserinfo reports whether the word at a place is a URL's user or password.
+func isUserinfo(text []byte, start int) bool {
+	if ascii.Byte(text, start-1) == ':' {
+		start = nameBytes.SkipBack(text, start-1, 64)
+	}
+	return ascii.Has(text, start-len("://"), "://")
+}
+
+var accountTriggers = []trigger{
+	{keywords: "user", serves: []builtinID{username}, find: (*search).spokenUser},
+	{keywords: "password publickey keyboard-interactive", serves: []builtinID{username}, find: (*search).sshUser},
+	{keywords: "/home/ /users/", serves: []builtinID{username}, find: (*search).homeDirectory},
+}
+
+var (
+	accountName = withHighBytes(nameBytes.With("@$"))
+	beforeUser  = ascii.WordsOf("for invalid illegal unknown as by")
+)
+
+// spokenUser matches the name in "for user bob", "Invalid user bob" and "user 'bob'".
+func (s *search) spokenUser(start, end int) {
+	text := s.Text
+	if ascii.HasFold(text, end, "name") {
+		end += len("name")
+	}
+	if ascii.Alnum.At(text, start-1) || ascii.Byte(text, end) != ' ' {
+		return
+	}
+	if s.opensQuote(end + 1) {
+		s.quoted(key{meaning: meaning{username, anIdentifier}}, end+1, s.Ambient(start))
+	} else if beforeUser.Has(s.at(wordBefore(text, start))) {
+		s.accountAt(end + 1)
+	}
+}
+
+// sshUser matches the name in sshd's "Accepted password for bob from …".
+func (s *search) sshUser(_, end int) {
+	if end = pathBytes.Skip(s.Text, end, 8); ascii.Has(s.Text, end, " for ") {
+		if start := end + len(" for "); ascii.Has(s.Text, accountName.Skip(s.Text, start, 64), " from ") {
+			s.accountAt(start)
+		}
+	}
+}
+
+func (s *search) homeDirectory(start, end int) {
+	if !ascii.Alnum.At(s.Text, start-1) && s.Text[start+1] != 'u' && s.Text[start+1] != 'H' && ascii.Byte(s.Text, accountName.Skip(s.Text, end, 64)) == '/' {
+		s.accountAt(end)
+	}
+}
+
+func (s *search) accountAt(start int) {
+	name := bytes.TrimRight(s.Text[start:accountName.Skip(s.Text, start, 64)], ".")
+	if !isNonValue(name) && !commonWords.Has(name) && !commonNouns.Has(name) && !startsPair(s.Text, start) {
+		s.report(username, start, start+len(name))
+	}
+}

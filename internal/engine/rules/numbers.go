@@ -1,0 +1,169 @@
+package rules
+
+import (
+	"bytes"
+
+	"github.com/flb-redact/flb-redact/internal/engine/ascii"
+)
+
+var (
+	joinsWords   = ascii.Of("_-./:")
+	upperOrDigit = ascii.Upper.With("0123456789")
+)
+
+// numbers matches cards, IBANs, social security numbers and phone numbers by their shape.
+func (s *search) numbers() {
+	text := s.Text
+	for at := 0; at < len(text); at++ {
+		if !ascii.Digit[text[at]] {
+			continue
+		}
+		end := ascii.Digit.Skip(text, at, len(text))
+		switch before := ascii.Byte(text, at-1); {
+		case ascii.Upper[before]:
+			if end-at >= 2 && ascii.Upper.At(text, at-2) && !ascii.Alnum.At(text, at-3) {
+				s.report(iban, at-2, ibanEnd(text, at-2))
+			}
+		case ascii.Letter[before] || before == '_':
+		case before == '+' && !ascii.Alnum.At(text, at-2) && internationalEnd(text, at) > at:
+			s.report(phone, at-1, internationalEnd(text, at))
+		case before == '(' && end-at == 3:
+			s.report(phone, at-1, layoutEnd(text, at-1, "(NXX) XXX-XXXX", "(NXX)XXX-XXXX"))
+		case before == '-' && !ascii.Letter.At(text, at-2) || before == '.' && ascii.Digit.At(text, at-2):
+		case end-at == 3 && phoneSeparators.At(text, end) && ascii.Digit.At(text, end+2) && ascii.Digit.At(text, end+5):
+			s.report(phone, at, layoutEnd(text, at, "NXX-XXX-XXXX", "NXX.XXX.XXXX"))
+			if ssn := layoutEnd(text, at, "XXX-XX-XXXX", "XXX XX XXXX"); ssn > at && isIssuable(text[at:ssn]) {
+				s.report(usSSN, at, ssn)
+			}
+		case end-at == 4 || end-at >= 13:
+			s.report(paymentCard, at, cardEnd(text, at))
+		}
+		at = end
+	}
+}
+
+// standsAlone reports whether a number that ends at a place is no part of a longer one or of a name.
+func standsAlone(text []byte, end int) bool {
+	return !ascii.Alnum.At(text, end) && ascii.Byte(text, end) != '_' && (!joinsWords.At(text, end) || text[end] == '/' || !ascii.Digit.At(text, end+1))
+}
+
+// layoutEnd returns the end of the first layout that fits at a place, or the place. X is a digit, N one from 2 to 9.
+func layoutEnd(text []byte, at int, layouts ...string) int {
+	for _, layout := range layouts {
+		n := 0
+		for ; n < len(layout); n++ {
+			c, want := ascii.Byte(text, at+n), layout[n]
+			if isDigit := want == 'X' || want == 'N'; isDigit && (!ascii.Digit[c] || want == 'N' && c < '2') || !isDigit && c != want {
+				break
+			}
+		}
+		if n == len(layout) && standsAlone(text, at+n) {
+			return at + n
+		}
+	}
+	return at
+}
+
+func isIssuable(ssn []byte) bool {
+	return ssn[0] != '9' && !ascii.Has(ssn, 0, "000") && !ascii.Has(ssn, 0, "666") && !ascii.Has(ssn, 4, "00") && !ascii.Has(ssn, 7, "0000")
+}
+
+var phoneSeparators = ascii.Of(" -.()")
+
+// internationalEnd returns the end of the 8 to 15 digits after a plus sign, or their start.
+func internationalEnd(text []byte, start int) int {
+	best, digits := start, 0
+	for at := start; text[start] != '0' && ascii.Digit.At(text, at); {
+		end := ascii.Digit.Skip(text, at, 16)
+		if digits += end - at; digits > 15 {
+			break
+		}
+		if digits >= 8 && standsAlone(text, end) && bytes.Count(text[start:end], []byte(".")) != 1 {
+			best = end
+		}
+		if digits >= 11 && ascii.Byte(text, end) == ' ' && at == start {
+			break
+		}
+		at = phoneSeparators.Skip(text, end, 2)
+	}
+	return best
+}
+
+var cardLayouts = []string{
+	"XXXX XXXX XXXX XXXX XXX", "XXXX XXXX XXXX XXXX", "XXXX-XXXX-XXXX-XXXX-XXX", "XXXX-XXXX-XXXX-XXXX",
+	"XXXX XXXXXX XXXXX", "XXXX-XXXXXX-XXXXX", "XXXX XXXXXX XXXX", "XXXX-XXXXXX-XXXX",
+	"XXXXXXXXXXXXXXXXXXX", "XXXXXXXXXXXXXXXX", "XXXXXXXXXXXXXXX", "XXXXXXXXXXXXXX", "XXXXXXXXXXXXX",
+}
+
+// cardEnd returns the end of a number with an issuer's prefix and length and a good checksum, or its start.
+func cardEnd(text []byte, start int) int {
+	if text[start] < '2' || text[start] > '6' || ascii.Digit.Skip(text, min(start+5, len(text)), 4) < start+9 {
+		return start
+	}
+	for _, layout := range cardLayouts {
+		if end := layoutEnd(text, start, layout); end > start && isCard(text[start:end]) {
+			return end
+		}
+	}
+	return start
+}
+
+// issuers are ranges of a card's first four digits, with the lengths that they have.
+var issuers = []struct{ from, to, shortest, longest int }{
+	{4000, 4999, 13, 19},                       // Visa
+	{5000, 5899, 16, 16}, {2221, 2720, 16, 16}, // Mastercard, Maestro
+	{3400, 3499, 15, 15}, {3700, 3799, 15, 15}, // American Express
+	{3000, 3059, 14, 16}, {3600, 3699, 14, 16}, {3800, 3999, 14, 16}, // Diners Club
+	{3528, 3589, 16, 16}, {2200, 2204, 16, 16}, // JCB, Mir
+	{6000, 6999, 16, 16}, {6200, 6299, 16, 19}, // Discover, RuPay, UnionPay
+}
+
+func isCard(number []byte) bool {
+	sum, length := 0, 0
+	for i := len(number) - 1; i >= 0; i-- {
+		if d := int(number[i] - '0'); d <= 9 {
+			d <<= length % 2
+			sum, length = sum+d/10+d%10, length+1
+		}
+	}
+	prefix := 0
+	for _, c := range number[:4] {
+		prefix = prefix*10 + int(c-'0')
+	}
+	for _, issuer := range issuers {
+		if prefix >= issuer.from && prefix <= issuer.to && length >= issuer.shortest && length <= issuer.longest {
+			return sum%10 == 0
+		}
+	}
+	return false
+}
+
+// ibanEnd returns the end of an IBAN, whole or in groups of four, whose checksum is good; or its start.
+func ibanEnd(text []byte, start int) int {
+	const shortest, longest = 15, 34
+	best, length, rest := start, 4, 0
+	for at := start + 4; length < longest; at++ {
+		if ascii.Byte(text, at) == ' ' && length%4 == 0 && text[start+4] == ' ' {
+			at++
+		}
+		if !upperOrDigit.At(text, at) {
+			break
+		}
+		rest, length = mod97(rest, text[at:at+1]), length+1
+		if length >= shortest && !ascii.Alnum.At(text, at+1) && mod97(rest, text[start:start+4]) == 1 {
+			best = at + 1
+		}
+	}
+	return best
+}
+
+func mod97(rest int, more []byte) int {
+	for _, c := range more {
+		if ascii.Digit[c] {
+			rest = (rest*10 + int(c-'0')) % 97
+		} else {
+			rest = (rest*100 + int(c-'A') + 10) % 97
+		}
+	}
+	return rest
+}
