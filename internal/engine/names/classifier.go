@@ -1,0 +1,81 @@
+package names
+
+import (
+	"cmp"
+	"hash/maphash"
+	"slices"
+	"strings"
+	"sync/atomic"
+)
+
+// Classifier is the built-in table with a user's own names. It is safe for concurrent use.
+type Classifier struct {
+	sensitive, allowed []pattern
+	seed               maphash.Seed
+	// memo holds a name's meaning in its two low bytes and the rest of its hash above them. Logs repeat few names.
+	memo [1 << 12]atomic.Uint64
+}
+
+// NewClassifier takes the names or globs of the options sensitive_keys and allow_keys.
+func NewClassifier(sensitive, allowed []string) (c *Classifier, err error) {
+	c = &Classifier{seed: maphash.MakeSeed()}
+	if c.sensitive, err = parsePatterns("sensitive_keys", sensitive); err == nil {
+		c.allowed, err = parsePatterns("allow_keys", allowed)
+	}
+	return c, err
+}
+
+// Of returns what a name means.
+func (c *Classifier) Of(name []byte) Meaning {
+	if len(name) > MaxLength {
+		return c.classify(name)
+	}
+	hash := maphash.Bytes(c.seed, name)
+	slot := &c.memo[hash%uint64(len(c.memo))]
+	if known := slot.Load(); known>>16 == hash>>16 {
+		return Meaning{Kind(known >> 8), Role(known)}
+	}
+	m := c.classify(name)
+	slot.Store(hash>>16<<16 | uint64(m.Kind)<<8 | uint64(m.Role))
+	return m
+}
+
+func (c *Classifier) classify(name []byte) Meaning {
+	m := Of(name)
+	name = name[max(0, len(name)-MaxLength):]
+	if slices.ContainsFunc(c.allowed, func(p pattern) bool { return p.matchesWhole(name) }) {
+		return Meaning{Role: m.Role | Allowed}
+	}
+	if slices.ContainsFunc(c.sensitive, func(p pattern) bool { return p.matchesEnd(name) }) {
+		m.Kind = Sensitive
+	}
+	return m
+}
+
+// HasAllowed reports whether any name can be Allowed.
+func (c *Classifier) HasAllowed() bool { return len(c.allowed) > 0 }
+
+// Keywords returns texts in lower case, one of which is in every name of the wanted kinds.
+func (c *Classifier) Keywords(wanted func(Kind) bool) (keywords []string) {
+	var list []string
+	for kind, names := range table {
+		if kind != Unknown && wanted(kind) {
+			list = append(list, strings.Fields(names)...)
+		}
+	}
+	// Short names come first, so that key serves for api_key too.
+	slices.SortFunc(list, func(a, b string) int { return cmp.Or(len(a)-len(b), cmp.Compare(a, b)) })
+	for _, name := range list {
+		if !slices.ContainsFunc(keywords, func(keyword string) bool { return strings.Contains(name, keyword) }) {
+			keywords = append(keywords, longest(strings.Split(name, "_")))
+		}
+	}
+	for _, p := range c.sensitive {
+		keywords = append(keywords, p.keywords...)
+	}
+	return keywords
+}
+
+func longest(words []string) string {
+	return slices.MaxFunc(words, func(a, b string) int { return len(a) - len(b) })
+}
