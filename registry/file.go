@@ -37,8 +37,9 @@ type entry struct {
 	line        int
 	otherWay    bool // how another common tool reads the entry before it
 
-	written string // the name before it was cleaned
-	refused bool
+	written  string // the name before it was cleaned
+	refused  bool
+	unvetted bool
 }
 
 type format uint8

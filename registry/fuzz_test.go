@@ -67,7 +67,7 @@ func FuzzNormalize(f *testing.F) {
 	f.Add("k", "-----BEGIN CERTIFICATE-----\nAA==\n-----END CERTIFICATE-----\n'x'")
 	f.Add("k", "[redacted rule:a#0123456789ab]")
 	f.Fuzz(func(t *testing.T, name, value string) {
-		once, err := Normalize([]Secret{{name, value}})
+		once, err := Normalize([]Secret{{Name: name, Value: value}})
 		if err != nil || len(once) == 0 {
 			return
 		}

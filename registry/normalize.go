@@ -48,7 +48,7 @@ func Normalize(secrets []Secret) (kept []Secret, err error) {
 
 // normalize returns an empty value for what is no secret.
 func normalize(raw Secret) (Secret, error) {
-	secret := Secret{Name: cleanName(raw.Name), Value: cleanValue(raw.Value)}
+	secret := Secret{Name: cleanName(raw.Name), Value: cleanValue(raw.Value), Unvetted: raw.Unvetted}
 	switch {
 	case secret.Value == "":
 		return secret, nil

@@ -42,18 +42,18 @@ func TestNormalizeValues(t *testing.T) {
 
 func TestNormalizeRefuses(t *testing.T) {
 	for want, secrets := range map[string][]registry.Secret{
-		"become the same": {{"a b", canary}, {"a_b", canary}},
-		"redaction label": {{"a", canary + "[redacted B]"}},
-		"no name":         {{"", canary}},
-		"256 bytes":       {{strings.Repeat("n", 257), canary}},
-		"1 MiB":           {{"a", strings.Repeat("v", 1<<20+1)}},
+		"become the same": {{Name: "a b", Value: canary}, {Name: "a_b", Value: canary}},
+		"redaction label": {{Name: "a", Value: canary + "[redacted B]"}},
+		"no name":         {{Name: "", Value: canary}},
+		"256 bytes":       {{Name: strings.Repeat("n", 257), Value: canary}},
+		"1 MiB":           {{Name: "a", Value: strings.Repeat("v", 1<<20+1)}},
 		"1,000,000":       make([]registry.Secret, registry.MaxSecrets+1),
 	} {
 		_, err := registry.Normalize(secrets)
 		require.ErrorContains(t, err, want)
 		require.NotContains(t, err.Error(), canary)
 	}
-	kept, err := registry.Normalize([]registry.Secret{{"a b", "1"}, {"a b", "2"}, {strings.Repeat("n", 256), strings.Repeat("v", 1<<20)}})
+	kept, err := registry.Normalize([]registry.Secret{{Name: "a b", Value: "1"}, {Name: "a b", Value: "2"}, {Name: strings.Repeat("n", 256), Value: strings.Repeat("v", 1<<20)}})
 	require.NoError(t, err)
 	require.Len(t, kept, 3)
 }
@@ -95,4 +95,10 @@ func BenchmarkNormalize100000(b *testing.B) {
 		_, err := registry.Normalize(secrets)
 		require.NoError(b, err)
 	}
+}
+
+func TestNormalizeKeepsUnvetted(t *testing.T) {
+	kept, err := registry.Normalize([]registry.Secret{{Name: "a b", Value: " tulip-9042\n", Unvetted: true}})
+	require.NoError(t, err)
+	require.Equal(t, []registry.Secret{{Name: "a_b", Value: "tulip-9042", Unvetted: true}}, kept)
 }

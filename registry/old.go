@@ -98,13 +98,13 @@ func (r *Registry) prune(present []Secret, now time.Time) {
 	if len(r.old) == 0 {
 		return
 	}
-	names := make(map[string][]string, len(present))
+	holders := make(map[string][]Secret, len(present))
 	for _, secret := range present {
-		names[secret.Value] = append(names[secret.Value], secret.Name)
+		holders[secret.Value] = append(holders[secret.Value], secret)
 	}
 	kept := map[Secret]OldValue{}
 	for secret, value := range r.old {
-		if value.Expires.After(now) && !slices.ContainsFunc(names[secret.Value], secret.matchesAlikeAs) {
+		if value.Expires.After(now) && !slices.ContainsFunc(holders[secret.Value], secret.isCoveredBy) {
 			kept[secret] = value
 		}
 	}
@@ -117,11 +117,15 @@ func (r *Registry) prune(present []Secret, now time.Time) {
 	r.old = kept
 }
 
-// matchesAlikeAs reports whether the value is as well protected under another
-// name. Where a word, a number or a very short value matches depends on its name.
-func (s Secret) matchesAlikeAs(name string) bool {
+// isCoveredBy reports whether the value is as well protected by another entry that holds it.
+// Where a word, a number, a very short value or an unvetted one matches depends on its name.
+func (s Secret) isCoveredBy(other Secret) bool {
 	lastPart := func(name string) string { return name[strings.LastIndexByte(name, '.')+1:] }
-	return lastPart(name) == lastPart(s.Name) || len(s.Value) > 3 &&
+	sameKey := lastPart(other.Name) == lastPart(s.Name)
+	if other.Unvetted {
+		return s.Unvetted && sameKey
+	}
+	return sameKey || len(s.Value) > 3 &&
 		strings.ContainsFunc(s.Value, isNoLetter) && strings.ContainsFunc(s.Value, unicode.IsLetter)
 }
 

@@ -156,7 +156,7 @@ func entriesOf(files []*file) iter.Seq2[*file, entry] {
 	}
 }
 
-func (e entry) secret() Secret { return Secret{Name: e.name, Value: e.value} }
+func (e entry) secret() Secret { return Secret{Name: e.name, Value: e.value, Unvetted: e.unvetted} }
 
 // collect works out r.secrets from the sources and the old values.
 func (r *Registry) collect(now time.Time) {
@@ -176,9 +176,15 @@ func (r *Registry) collect(now time.Time) {
 		if a.Name != b.Name {
 			return strings.Compare(a.Name, b.Name)
 		}
-		return strings.Compare(a.Value, b.Value)
+		if a.Value != b.Value || a.Unvetted == b.Unvetted {
+			return strings.Compare(a.Value, b.Value)
+		}
+		if a.Unvetted { // the vetted twin comes first, and is the one that stays
+			return 1
+		}
+		return -1
 	})
-	r.secrets = slices.Compact(secrets)
+	r.secrets = slices.CompactFunc(secrets, func(a, b Secret) bool { return a.Name == b.Name && a.Value == b.Value })
 }
 
 func (r *Registry) publishStatuses() {

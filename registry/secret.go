@@ -19,6 +19,9 @@ import (
 type Secret struct {
 	Name  string
 	Value string
+	// Unvetted says that nobody chose this entry one by one, as with the Secrets of a whole namespace.
+	// It is left out if it is a setting, such as a region or a host, and a weak value matches only under its own name.
+	Unvetted bool
 }
 
 // String returns the name.
