@@ -2,6 +2,7 @@ package main
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/zricethezav/gitleaks/v8/detect"
@@ -34,38 +35,20 @@ func (b *bench) catches() error {
 		}
 		return ours, theirs
 	}
-	table("Unregistered credentials, on a set of our own", "Lines", "Of", "flb-redact", "gitleaks")
+	b.table("Unregistered credentials, on a set of our own", "Lines", "Of", "flb-redact", "gitleaks")
 	source, all := b.source(6), []corpus.Planted{}
 	for _, family := range corpus.Families {
 		for range perFamily {
 			all = append(all, family.Draw(source))
 		}
 		ours, theirs := count(all[len(all)-perFamily:])
-		row("Caught: "+family.Name, fmt.Sprint(perFamily), fmt.Sprint(ours), fmt.Sprint(theirs))
+		b.row("Caught: "+family.Name, fmt.Sprint(perFamily), fmt.Sprint(ours), fmt.Sprint(theirs))
 	}
 	ours, theirs := count(all)
-	row("Caught in all", fmt.Sprint(len(all)), fmt.Sprint(ours), fmt.Sprint(theirs))
-	b.atLeast("Credentials caught, over gitleaks", ratio(ours)/ratio(theirs), 1)
-	for i, lines := range [][]string{b.lines, corpus.Repeat(source.Decoy, 200_000)} {
-		whole := make([]corpus.Planted, len(lines))
-		for i, line := range lines {
-			whole[i] = corpus.Planted{Line: line, Value: line}
-		}
-		ours, theirs := count(whole)
-		row("False alarms: "+[]string{"plain lines", "decoys"}[i], fmt.Sprint(len(lines)), fmt.Sprint(ours), fmt.Sprint(theirs))
+	b.row("Caught in all", fmt.Sprint(len(all)), fmt.Sprint(ours), fmt.Sprint(theirs))
+	for _, kind := range append(slices.Clone(b.kinds), corpus.Kind{Name: "decoys", Lines: corpus.Repeat(source.Decoy, 200_000)}) {
+		ours, theirs := count(each(kind.Lines, func(line string) corpus.Planted { return corpus.Planted{Line: line, Value: line} }))
+		b.row("False alarms: "+kind.Name, fmt.Sprint(len(kind.Lines)), fmt.Sprint(ours), fmt.Sprint(theirs))
 	}
-
-	mixed := append([]string(nil), b.lines...)
-	for i := 0; i < len(mixed); i += 100 {
-		mixed[i] = all[source.IntN(len(all))].Line
-	}
-	texts := corpus.Join(mixed)
-	s := race(len(texts.Buffer), redactEach(r, texts), func() {
-		for _, line := range mixed {
-			peer.DetectString(line)
-		}
-	})
-	row("MB/s, with a credential in 1 line of 100", "", s[0].String(), s[1].String())
-	b.atLeast("Default rules' speed over gitleaks", s[0].over(s[1]), 100)
 	return nil
 }

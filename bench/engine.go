@@ -1,128 +1,126 @@
 package main
 
 import (
+	"errors"
 	"fmt"
-	"time"
-
-	gitleaks "github.com/zricethezav/gitleaks/v8/config"
+	"runtime"
 
 	"github.com/flb-redact/flb-redact/bench/corpus"
-	"github.com/flb-redact/flb-redact/bench/hyperscan"
 	"github.com/flb-redact/flb-redact/redact"
 	"github.com/flb-redact/flb-redact/registry"
 )
 
-const usualSecrets = 1000
-
-var (
-	rulesOff      = redact.Options{Rules: []string{"none"}}
-	identityRules = redact.Options{Rules: []string{"identity"}}
-	gitleaksRules = redact.Options{RuleFiles: []redact.RuleFile{{Name: "gitleaks.toml", Content: []byte(gitleaks.DefaultConfig)}}}
-)
-
-func (b *bench) secrets(n int) []registry.Secret { return b.source(1).Secrets(n) }
-
-func redactors(secrets []registry.Secret, options ...redact.Options) (all []*redact.Redactor, err error) {
-	for _, o := range options {
-		r, err := redact.New(secrets, o)
-		if err != nil {
-			return nil, err
-		}
-		all = append(all, r)
-	}
-	return all, nil
+func (b *bench) literals() error {
+	return b.lineByLine("Rules off, over Hyperscan with literals", rulesOff, peerWithLiterals)
 }
 
-func redactEach(r *redact.Redactor, texts corpus.Texts) func() {
-	return func() {
-		for _, text := range texts.Each {
-			r.Redact(text)
-		}
-	}
+func (b *bench) defaultRules() error {
+	return b.lineByLine("Default rules, over Hyperscan with rules", withDefaults, peerWithRules)
 }
 
-func hyperscanEach(peer hyperscan.Matcher, buffer []byte, texts ...[]byte) func() {
-	if peer == nil {
-		return nil
-	}
-	sizes := make([]uint32, len(texts))
-	for i, text := range texts {
-		sizes[i] = uint32(len(text))
-	}
-	return func() { peer.Count(buffer, sizes) }
+func (b *bench) identity() error {
+	return b.lineByLine("`identity` on, over default rules", withIdentity, withDefaults)
 }
 
-// engine is Redact a line at a time, by the number of secrets.
-func (b *bench) engine() error {
-	texts := corpus.Join(b.lines)
-	table("Redact a line at a time, MB/s", "Secrets", "Rules off", "Default rules", "Hyperscan", "Hyperscan, whole buffer", "Rules off over Hyperscan", "Default rules over Hyperscan")
-	var peerBuild time.Duration
-	for _, size := range []struct {
-		secrets int
-		want    ratio
-	}{{10, 2}, {usualSecrets, 2}, {largestRegistry, 1.5}} {
-		secrets := b.secrets(size.secrets)
-		ours, err := redactors(secrets, rulesOff, redact.Options{})
-		if err != nil {
+func (b *bench) ruleFile() error {
+	return b.lineByLine("gitleaks's file loaded, over Hyperscan with rules", withRuleFile, peerWithRules)
+}
+
+// lineByLine is Redact a line at a time, with nothing planted.
+func (b *bench) lineByLine(title string, ours, peer contender) error {
+	b.kindsTable(title, "Registry", "Worst")
+	for _, s := range settings {
+		if err := b.compare(s.String(), duel.speedRatio, func(k corpus.Kind) (duel, error) { return b.duel(ours, peer, s, k.Lines) }); err != nil {
 			return err
 		}
-		literals, start := corpus.Literals(secrets), time.Now()
-		peer, err := hyperscan.Compile(literals)
-		if err != nil {
-			return err
-		}
-		if peer != nil {
-			peerBuild = time.Since(start)
-		}
-		s := race(len(texts.Buffer), redactEach(ours[0], texts), redactEach(ours[1], texts),
-			hyperscanEach(peer, texts.Buffer, texts.Each...), hyperscanEach(peer, texts.Buffer, texts.Buffer))
-		row(fmt.Sprint(size.secrets), s[0].String(), s[1].String(), s[2].String(), s[3].String(), s[0].over(s[2]).String(), s[1].over(s[2]).String())
-		b.atLeast(fmt.Sprintf("Rules off over Hyperscan, %d secrets", size.secrets), s[0].over(s[2]), size.want)
-		b.atLeast(fmt.Sprintf("Default rules over Hyperscan, %d secrets", size.secrets), s[1].over(s[2]), 1)
 	}
-	if peerBuild == 0 {
-		fmt.Println("\nHyperscan is left out: pkg-config finds no libhs (Debian: libhyperscan-dev).")
-	}
-	return b.readiness(peerBuild)
+	return nil
 }
 
-// workloads is Redact on other kinds of text, and with other rules and secrets.
-func (b *bench) workloads() error {
-	secrets, source := b.secrets(usualSecrets), b.source(2)
-	ours, err := redactors(secrets, rulesOff, redact.Options{}, identityRules, gitleaksRules)
-	if err != nil {
+// registries is what it costs that secrets are not random.
+func (b *bench) registries() error {
+	b.kindsTable("Other registries, over 1,000 random secrets, default rules", "Registry", "Worst")
+	versusRandom := func(row, registryName string, secrets []registry.Secret, planted []registry.Secret, every int) error {
+		other := contender{registryName, func(b *bench, _ []registry.Secret) (scanner, error) { return withDefaults.build(b, secrets) }}
+		return b.compare(row, duel.speedRatio, func(k corpus.Kind) (duel, error) {
+			return b.duel(other, withDefaults, setting{secrets: usualSecrets}, b.source(2).Plant(k.Lines, planted, every))
+		})
+	}
+	if err := versusRandom("1,000 awkward secrets", "awkward", b.source(1).AwkwardSecrets(usualSecrets), nil, 0); err != nil {
 		return err
 	}
-	awkward, err := redact.New(b.source(1).AwkwardSecrets(usualSecrets), rulesOff)
-	if err != nil {
+	for _, family := range corpus.Registries {
+		draw, row := family.Start(b.source(1)), "1,000 "+family.Name
+		secrets, strangers := corpus.Named(draw, usualSecrets), corpus.Named(draw, 100)
+		if err := errors.Join(versusRandom(row, family.Name, secrets, nil, 0),
+			versusRandom(row+", a stranger in 1 line of 100", family.Name, secrets, strangers, 100)); err != nil {
+			return err
+		}
+		delete(b.made, recipe{family.Name, usualSecrets})
+	}
+	return nil
+}
+
+// readiness is the time and memory that the engine takes for a registry.
+func (b *bench) readiness() error {
+	b.table("Building the engine, default rules", "Registry", "Values", "CPU time", "Heap kept")
+	measure := func(name string, secrets []registry.Secret) (err error) {
+		if !b.wants(name) {
+			return nil
+		}
+		size, before := 0, heapMegabytes()
+		for _, secret := range secrets {
+			size += len(secret.Value)
+		}
+		var r *redact.Redactor
+		took := timed(func() { r, err = redact.New(secrets, redact.Options{}) })
+		b.row(name, fmt.Sprintf("%.1f MB", float64(size)/1e6), fmt.Sprintf("%.2f s", took.Seconds()), fmt.Sprintf("%.0f MB", heapMegabytes()-before))
+		runtime.KeepAlive(r)
+		runtime.KeepAlive(secrets)
 		return err
 	}
-	peer, err := hyperscan.Compile(corpus.Literals(secrets))
-	if err != nil {
-		return err
+	err := measure(setting{secrets: mostSecrets}.String(), b.secrets(mostSecrets))
+	for _, family := range corpus.Registries {
+		err = errors.Join(err, measure("1,000 "+family.Name, corpus.Named(family.Start(b.source(1)), usualSecrets)))
 	}
-	table("Other texts, 1,000 secrets, MB/s", "Texts", "Rules off", "Default rules", "And identity", "And gitleaks's file", "Awkward secrets, rules off", "Hyperscan", "Rules off over Hyperscan")
-	for _, w := range []struct {
-		name  string
-		texts []string
-		want  ratio
+	return err
+}
+
+func heapMegabytes() float64 {
+	var stats runtime.MemStats
+	runtime.GC()
+	runtime.GC() // the second empties the pools
+	runtime.ReadMemStats(&stats)
+	return float64(stats.HeapAlloc) / 1e6
+}
+
+// otherTexts is Redact on generated texts that are not lines of any kind.
+func (b *bench) otherTexts() error {
+	b.table("Other texts, 1,000 secrets", "Texts", "Rules off, over Hyperscan with literals", "Default rules, over Hyperscan with rules", "gitleaks's file, over the same")
+	for _, texts := range []struct {
+		name string
+		draw func(corpus.Source) string
 	}{
-		{"Plain lines", b.lines, 0},
-		{"1 line in 100 dirty", source.Plant(b.lines, secrets, 100), 0},
-		{"Every line dirty", source.Plant(b.lines, secrets, 1), 0},
-		{"JSON inside JSON", corpus.Repeat(source.JSONInJSON, corpusBytes), 0.5},
-		{"Access logs with escaped URLs", corpus.Repeat(source.AccessLine, corpusBytes), 0},
-		{"4 KB stack traces", corpus.Repeat(source.StackTrace, corpusBytes), 1.2},
-		{"1 MB fields", corpus.Repeat(source.HugeField, corpusBytes), 0},
-		{"Base64 blobs", corpus.Repeat(source.Blob, corpusBytes), 0},
+		{"JSON inside JSON", corpus.Source.JSONInJSON},
+		{"An escaped URL in every line", corpus.Source.AccessLine},
+		{"4 KB stack traces", corpus.Source.StackTrace},
+		{"1 MB fields", corpus.Source.HugeField},
+		{"Base64 blobs", corpus.Source.Blob},
 	} {
-		t := corpus.Join(w.texts)
-		s := race(len(t.Buffer), redactEach(ours[0], t), redactEach(ours[1], t), redactEach(ours[2], t), redactEach(ours[3], t),
-			redactEach(awkward, t), hyperscanEach(peer, t.Buffer, t.Each...))
-		row(w.name, s[0].String(), s[1].String(), s[2].String(), s[3].String(), s[4].String(), s[5].String(), s[0].over(s[5]).String())
-		if w.want > 0 {
-			b.atLeast(w.name+" over Hyperscan", s[0].over(s[5]), w.want)
+		if !b.wants(texts.name) {
+			continue
 		}
+		source := b.source(2)
+		lines := corpus.Repeat(func() string { return texts.draw(source) }, corpusBytes)
+		var cells []string
+		for _, pair := range [][2]contender{{rulesOff, peerWithLiterals}, {withDefaults, peerWithRules}, {withRuleFile, peerWithRules}} {
+			d, err := b.duel(pair[0], pair[1], setting{secrets: usualSecrets}, lines)
+			if err != nil {
+				return err
+			}
+			cells = append(cells, fmt.Sprintf("%s (%s)", d.speedRatio(), d))
+		}
+		b.row(texts.name, cells...)
 	}
 	return nil
 }

@@ -1,20 +1,16 @@
 package main
 
 import (
+	"bytes"
 	"encoding/json"
 	"errors"
+	"fmt"
 	"os"
 	"path/filepath"
-	"strings"
 
+	"github.com/flb-redact/flb-redact/bench/corpus"
 	"github.com/flb-redact/flb-redact/registry"
 )
-
-// input is a file of logs, and one of its first line alone.
-type input struct {
-	path, oneLine string
-	size          int
-}
 
 // files writes into the scratch folder, and keeps the errors for one check at the end.
 type files struct {
@@ -22,17 +18,11 @@ type files struct {
 	err    error
 }
 
-func (f *files) write(name, content string) string {
+// write replaces a file in one step.
+func (f *files) write(name string, content []byte) string {
 	path := filepath.Join(f.folder, name)
-	f.err = errors.Join(f.err, os.WriteFile(path, []byte(content), 0o600))
+	f.err = errors.Join(f.err, os.WriteFile(path+".new", content, 0o600), os.Rename(path+".new", path))
 	return path
-}
-
-// logs repeats the lines to about so many megabytes.
-func (f *files) logs(name string, lines []string, megabytes int) input {
-	once := strings.Join(lines, "\n") + "\n"
-	content := strings.Repeat(once, max(1, megabytes<<20/len(once)))
-	return input{f.write(name+".log", content), f.write(name+".one", lines[0]+"\n"), len(content)}
 }
 
 func (f *files) secrets(secrets []registry.Secret) string {
@@ -42,5 +32,11 @@ func (f *files) secrets(secrets []registry.Secret) string {
 	}
 	content, err := json.Marshal(values)
 	f.err = errors.Join(f.err, err)
-	return f.write("secrets.json", string(content))
+	return f.write(fmt.Sprintf("secrets-%d.json", len(secrets)), content)
+}
+
+// repeated is the lines as a file, over and over to about so many bytes.
+func repeated(lines []string, size int) []byte {
+	once := corpus.Join(lines, true).Buffer
+	return bytes.Repeat(once, max(1, size/len(once)))
 }

@@ -1,13 +1,17 @@
 package main
 
 import (
+	"cmp"
 	"fmt"
 	"os"
 	"regexp"
 	"runtime"
+	"slices"
 	"strings"
 
-	"golang.org/x/sys/cpu"
+	"github.com/flb-redact/flb-redact/bench/corpus"
+	"github.com/flb-redact/flb-redact/bench/hyperscan"
+	"github.com/flb-redact/flb-redact/internal/engine/scan"
 )
 
 func (b *bench) printSetting() {
@@ -16,23 +20,74 @@ func (b *bench) printSetting() {
 	if name := regexp.MustCompile(`model name\s*: (.*)`).FindSubmatch(info); name != nil {
 		processor = string(name[1])
 	}
-	lines := "generated lines"
+	logs := "generated"
 	if b.logs != "" {
-		lines = "real lines"
+		logs = "real"
 	}
-	fmt.Printf("%s, %d cores, AVX2 %t, %s, seed %d, %d %s\n", processor, runtime.NumCPU(), cpu.X86.HasAVX2, runtime.Version(), b.seed, len(b.lines), lines)
+	fmt.Printf("%s, %d cores, the %s kernel, %s, Hyperscan %s, seed %d, %s logs\n", processor, runtime.NumCPU(), kernel(), runtime.Version(),
+		cmp.Or(hyperscan.Version(), "left out (pkg-config finds no libhs)"), b.seed, logs)
+}
+
+func kernel() string {
+	if scan.Vectorized {
+		return "AVX2"
+	}
+	return "plain Go"
 }
 
 // table starts a table in Markdown, whose rows follow as they are measured.
-func table(title string, columns ...string) {
-	fmt.Printf("\n### %s\n\n", title)
-	row(columns...)
-	fmt.Println("|" + strings.Repeat("---|", len(columns)))
+func (b *bench) table(title string, columns ...string) {
+	b.heading = fmt.Sprintf("\n### %s\n\n| %s |\n|%s\n", title, strings.Join(columns, " | "), strings.Repeat("---|", len(columns)))
 }
 
-func row(cells ...string) { fmt.Println("| " + strings.Join(cells, " | ") + " |") }
+// kindsTable is a table with a column for each kind.
+func (b *bench) kindsTable(title, first string, last ...string) {
+	b.table(title, slices.Concat([]string{first}, each(b.kinds, func(k corpus.Kind) string { return "`" + k.Name + "`" }), last)...)
+}
 
-// speed is in MB/s. Zero stands for a peer that is absent.
+func (b *bench) wants(row string) bool { return b.rows.MatchString(row) }
+
+func (b *bench) row(name string, cells ...string) {
+	if b.wants(name) {
+		fmt.Printf("%s| %s | %s |\n", b.heading, name, strings.Join(cells, " | "))
+		b.heading = ""
+		b.printed++
+	}
+}
+
+// compare prints a row of a kindsTable: a duel on each kind, and then the worst of them.
+func (b *bench) compare(name string, ratioOf func(duel) ratio, measure func(corpus.Kind) (duel, error)) error {
+	if !b.wants(name) {
+		return nil
+	}
+	var cells []string
+	var worst duel
+	var worstKind string
+	for i, kind := range b.kinds {
+		d, err := measure(kind)
+		if err != nil {
+			return fmt.Errorf("%s, on %s: %w", name, kind.Name, err)
+		}
+		cells = append(cells, fmt.Sprintf("%s (%s)", ratioOf(d), d))
+		if i == 0 || d.speedRatio() < worst.speedRatio() {
+			worst, worstKind = d, kind.Name
+		}
+	}
+	if worst.peer == 0 {
+		worstKind = ""
+	}
+	b.row(name, append(cells, strings.TrimSpace(fmt.Sprintf("**%s** %s", ratioOf(worst), worstKind)))...)
+	return nil
+}
+
+// duel is our speed and a peer's, on the same input.
+type duel struct{ ours, peer speed }
+
+func (d duel) String() string    { return d.ours.String() + " / " + d.peer.String() }
+func (d duel) speedRatio() ratio { return d.ours.over(d.peer) }
+func (d duel) costRatio() ratio  { return d.peer.over(d.ours) }
+
+// speed is in MB a second of processor time. Zero stands for a peer that is absent.
 type speed float64
 
 func (s speed) String() string {
@@ -62,33 +117,11 @@ func (r ratio) String() string {
 	return fmt.Sprintf("%.2fx", float64(r))
 }
 
-type target struct {
-	name      string
-	got, want ratio
-	atMost    bool
-}
-
-func (b *bench) atLeast(name string, got, want ratio) {
-	b.targets = append(b.targets, target{name, got, want, false})
-}
-
-func (b *bench) atMost(name string, got, want ratio) {
-	b.targets = append(b.targets, target{name, got, want, true})
-}
-
-func (b *bench) printTargets() {
-	const toTarget = 12
-	fmt.Print("\n### Targets\n\nA bar that reaches the | has met its target.\n\n```\n")
-	for _, t := range b.targets {
-		if t.got == 0 {
-			continue
-		}
-		share, sign := t.got/t.want, ">="
-		if t.atMost {
-			share, sign = 1/share, "<="
-		}
-		bar := fmt.Sprintf("%-*s", 2*toTarget, strings.Repeat("#", min(int(share*toTarget), 2*toTarget)))
-		fmt.Printf("%-52s %s|%s %8s %s %g\n", t.name, bar[:toTarget], bar[toTarget:], t.got, sign, float64(t.want))
+// traits is what the logs hold.
+func (b *bench) traits() error {
+	b.kindsTable("What the logs hold", "In 1,000 bytes")
+	for _, trait := range corpus.Traits {
+		b.row(trait.Name, each(b.kinds, func(k corpus.Kind) string { return fmt.Sprintf("%.1f", trait.PerKilobyte(k)) })...)
 	}
-	fmt.Println("```")
+	return nil
 }

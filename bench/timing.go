@@ -1,72 +1,53 @@
 package main
 
 import (
-	"bytes"
-	"fmt"
-	"os/exec"
+	"context"
+	"runtime/pprof"
 	"time"
+
+	"golang.org/x/sys/unix"
 )
 
 const (
-	rounds    = 7
-	roundTime = 40 * time.Millisecond
+	rounds    = 5
+	roundTime = 15 * time.Millisecond
 )
 
-// race returns each contender's best speed over so many bytes. They take turns, so that a noisy moment hits all alike.
-// A nil contender is absent.
-func race(size int, contenders ...func()) []speed {
-	best := make([]speed, len(contenders))
+// race returns the best speeds over so many bytes. The two take turns, so that a noisy moment hits both alike.
+// A nil peer is absent.
+func race(size int, ours, peer func()) (best duel) {
 	for range rounds {
-		for i, run := range contenders {
-			for began := time.Now(); run != nil && time.Since(began) < roundTime; {
-				start := time.Now()
-				run()
-				best[i] = max(best[i], speedOf(size, time.Since(start)))
-			}
-		}
+		best = duel{max(best.ours, turn("ours", size, ours)), max(best.peer, turn("peer", size, peer))}
 	}
 	return best
 }
 
-func speedOf(size int, took time.Duration) speed { return speed(float64(size) / 1e6 / took.Seconds()) }
-
-// cpuTime runs a command and returns the processor time of all its threads.
-func cpuTime(cmd *exec.Cmd, wantExit int) (time.Duration, error) {
-	var messages bytes.Buffer
-	cmd.Stderr = &messages
-	if err := cmd.Run(); cmd.ProcessState == nil || cmd.ProcessState.ExitCode() != wantExit {
-		return 0, fmt.Errorf("%s did not exit with %d: %w\n%s", cmd.Path, wantExit, err, &messages)
-	}
-	return cmd.ProcessState.UserTime() + cmd.ProcessState.SystemTime(), nil
-}
-
-// job is a program that reads a file.
-type job struct {
-	name  string
-	input input
-	run   func(path string) (time.Duration, error)
-}
-
-// raceJobs returns each job's best speed in processor time, less what it takes to start and stop on one line.
-func raceJobs(jobs []job) ([]speed, error) {
-	const tries = 5
-	best := make([][2]time.Duration, len(jobs))
-	for try := range tries {
-		for i, j := range jobs {
-			for k, path := range []string{j.input.path, j.input.oneLine} {
-				took, err := j.run(path)
-				if err != nil {
-					return nil, fmt.Errorf("%s: %w", j.name, err)
-				}
-				if try == 0 || took < best[i][k] {
-					best[i][k] = took
-				}
-			}
+func turn(name string, size int, run func()) (best speed) {
+	pprof.Do(context.Background(), pprof.Labels("turn", name), func(context.Context) {
+		for spent := time.Duration(0); run != nil && spent < roundTime; {
+			took := timed(run)
+			best, spent = max(best, speedOf(size, took)), spent+took
 		}
-	}
-	speeds := make([]speed, len(jobs))
-	for i, j := range jobs {
-		speeds[i] = speedOf(j.input.size, best[i][0]-best[i][1])
-	}
-	return speeds, nil
+	})
+	return best
 }
+
+// timed returns the processor time that this process spends while it runs a function.
+func timed(run func()) time.Duration {
+	const self = 0
+	start := cpuTime(self)
+	run()
+	return cpuTime(self) - start
+}
+
+// cpuTime is the processor time so far of all of a process's threads, or 0 once it is gone.
+func cpuTime(pid int) time.Duration {
+	const schedulerClock = 2 // as in clock_getcpuclockid(3)
+	var now unix.Timespec
+	if unix.ClockGettime(int32(^pid<<3|schedulerClock), &now) != nil {
+		return 0
+	}
+	return time.Duration(now.Nano())
+}
+
+func speedOf(size int, took time.Duration) speed { return speed(float64(size) / 1e6 / took.Seconds()) }

@@ -2,18 +2,16 @@ package corpus
 
 import (
 	"encoding/base64"
-	"errors"
+	"encoding/json"
 	"fmt"
 	"net/url"
-	"os"
-	"path/filepath"
 	"strconv"
 	"strings"
 )
 
 const (
 	services = "orders billing gateway search inventory mailer scheduler ledger"
-	nouns    = "order invoice customer shipment session report partition snapshot lease index"
+	nouns    = "order invoice customer shipment receipt report partition snapshot lease index"
 	classes  = "OrderService RetryHandler ConnectionPool DispatcherServlet BatchWriter FilterChainProxy TaskRunner"
 )
 
@@ -94,19 +92,15 @@ func (s Source) HugeField() string { return strings.Join(Repeat(s.PlainLine, 1<<
 
 // Blob is a line that carries 1 KB of base64.
 func (s Source) Blob() string {
-	raw := make([]byte, 768)
-	for i := range raw {
-		raw[i] = byte(s.Uint32())
-	}
-	return s.stamp() + " DEBUG payload " + base64.StdEncoding.EncodeToString(raw)
+	return s.stamp() + " DEBUG payload " + base64.StdEncoding.EncodeToString(s.bytes(768))
 }
 
 // KubernetesRecord is a line as JSON, with what Fluent Bit's kubernetes filter adds to it.
 func (s Source) KubernetesRecord(line string) string {
 	service := s.pick(services)
-	return fmt.Sprintf(`{"time":%q,"stream":"stdout","_p":"F","log":%q,"kubernetes":{"pod_name":"%s-%s-%s","namespace_name":"shop","pod_id":%q,`+
+	return fmt.Sprintf(`{"time":%q,"stream":"stdout","_p":"F","log":%s,"kubernetes":{"pod_name":"%s-%s-%s","namespace_name":"shop","pod_id":%q,`+
 		`"labels":{"app.kubernetes.io/name":%q,"pod-template-hash":%q},"host":"node-%d","container_name":%q,"docker_id":%q,"container_image":"registry.example.com/shop/%s:1.%d.0"}}`,
-		s.stamp(), line, service, s.text(hexSet, 9), s.text(lower, 5), s.uuid(), service, s.text(hexSet, 9), s.IntN(40), service, s.text(hexSet, 64), service, s.IntN(30))
+		s.stamp(), quoted(line), service, s.text(hexSet, 9), s.text(lower, 5), s.uuid(), service, s.text(hexSet, 9), s.IntN(40), service, s.text(hexSet, 64), service, s.IntN(30))
 }
 
 // Repeat draws texts until they have so many bytes.
@@ -118,35 +112,34 @@ func Repeat(draw func() string, size int) (texts []string) {
 	return texts
 }
 
-// ReadFolder returns the lines of the *.log files in a folder.
-func ReadFolder(folder string) (lines []string, err error) {
-	paths, _ := filepath.Glob(filepath.Join(folder, "*.log")) // the pattern is well-formed, or the check below fails
-	for _, path := range paths {
-		content, err := os.ReadFile(path)
-		if err != nil {
-			return nil, err
-		}
-		lines = append(lines, strings.FieldsFunc(string(content), func(r rune) bool { return r == '\r' || r == '\n' })...)
-	}
-	if len(lines) == 0 {
-		return nil, errors.New("no *.log file with lines in " + folder)
-	}
-	return lines, nil
-}
-
 // Texts lie end to end in one buffer, as lines do in a file.
 type Texts struct {
 	Buffer []byte
 	Each   [][]byte
 }
 
-// Join lays texts out, with a line break after each.
-func Join(texts []string) Texts {
+// Join lays texts out, with a line break after each, which is a part of the text if keepsBreak is set.
+func Join(texts []string, keepsBreak bool) Texts {
 	joined := Texts{Buffer: []byte(strings.Join(texts, "\n") + "\n")}
 	at := 0
 	for _, text := range texts {
-		joined.Each = append(joined.Each, joined.Buffer[at:at+len(text)])
+		end := at + len(text)
+		if keepsBreak {
+			end++
+		}
+		joined.Each = append(joined.Each, joined.Buffer[at:end])
 		at += len(text) + 1
 	}
 	return joined
+}
+
+// LogObject is a line as the only field of a JSON object.
+func LogObject(line string) string { return `{"log":` + quoted(line) + "}" }
+
+func quoted(text string) string {
+	var out strings.Builder
+	encoder := json.NewEncoder(&out)
+	encoder.SetEscapeHTML(false)
+	_ = encoder.Encode(text) // a string always encodes
+	return strings.TrimSuffix(out.String(), "\n")
 }

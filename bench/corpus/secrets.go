@@ -4,9 +4,12 @@ package corpus
 import (
 	"encoding/base64"
 	"encoding/hex"
+	"encoding/json"
 	"fmt"
 	"math/rand/v2"
 	"net/url"
+	"regexp"
+	"slices"
 	"strings"
 
 	"github.com/flb-redact/flb-redact/registry"
@@ -33,6 +36,14 @@ func (s Source) text(alphabet string, size int) string {
 		text[i] = alphabet[s.IntN(len(alphabet))]
 	}
 	return string(text)
+}
+
+func (s Source) bytes(size int) []byte {
+	raw := make([]byte, size)
+	for i := range raw {
+		raw[i] = byte(s.Uint32())
+	}
+	return raw
 }
 
 func (s Source) between(least, most int) int { return least + s.IntN(most-least+1) }
@@ -95,11 +106,29 @@ func Literals(secrets []registry.Secret) (literals []string) {
 
 // Plant returns the lines with a secret, as it is, in one of every so many. With 0 it plants none.
 func (s Source) Plant(lines []string, secrets []registry.Secret, every int) []string {
-	planted := append([]string(nil), lines...)
+	planted := slices.Clone(lines)
 	for i := 0; every > 0 && i < len(planted); i += every {
-		line := planted[i]
-		at := strings.LastIndexByte(line[:len(line)*3/4], ' ') + 1
-		planted[i] = line[:at] + secrets[s.IntN(len(secrets))].Value + " " + line[at:]
+		planted[i] = insert(planted[i], secrets[s.IntN(len(secrets))].Value)
 	}
 	return planted
 }
+
+// insert puts a value between two words of a line, or at the start of a string if the line is a JSON object.
+func insert(line, value string) string {
+	if !IsObject(line) {
+		at := strings.LastIndexByte(line[:len(line)*3/4], ' ') + 1
+		return line[:at] + value + " " + line[at:]
+	}
+	value = quoted(value)
+	for _, opening := range slices.Backward(stringOpening.FindAllStringIndex(line[:len(line)*3/4], -1)) {
+		if planted := line[:opening[1]] + value[1:len(value)-1] + " " + line[opening[1]:]; IsObject(planted) {
+			return planted
+		}
+	}
+	return `{"note":` + value + `,"event":` + line + "}"
+}
+
+var stringOpening = regexp.MustCompile(`": ?"`)
+
+// IsObject reports whether a line is a JSON object.
+func IsObject(line string) bool { return strings.HasPrefix(line, "{") && json.Valid([]byte(line)) }

@@ -3,5 +3,8 @@
 // Package hyperscan wraps the peer, in builds with the tag hyperscan.
 package hyperscan
 
+// Version is empty in this build.
+func Version() string { return "" }
+
 // Compile returns nil in this build.
-func Compile([]string) (Matcher, error) { return nil, nil }
+func Compile(Patterns, string) (Matcher, error) { return nil, nil }

@@ -1,7 +1,13 @@
 package hyperscan
 
-// Matcher finds literals in any ASCII case.
+// Patterns are what one database looks for.
+type Patterns struct {
+	Literals    []string // in any ASCII case
+	Expressions []string
+}
+
+// Matcher finds patterns.
 type Matcher interface {
-	// Count returns the matches in texts of the given sizes, which lie in buffer with one byte after each.
-	Count(buffer []byte, sizes []uint32) int
+	// Prepare returns a function that scans each of the texts, which lie in order in buffer, and counts the matches.
+	Prepare(buffer []byte, texts [][]byte) func() int
 }
