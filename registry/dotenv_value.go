@@ -11,7 +11,8 @@ var (
 	nodeEscapes    = strings.NewReplacer(`\n`, "\n", `\r`, "\r")
 	quoteEscapes   = strings.NewReplacer(`\\`, `\`, `\'`, `'`)
 	trailingRemark = regexp.MustCompile(`[ \t]#`)
-	shellName      = regexp.MustCompile(`^[ \t]+([A-Za-z_]\w*)=`)
+	shellName      = regexp.MustCompile(`^[ \t;]+(?:export[ \t]+)?([A-Za-z_]\w*)=`)
+	systemdEscape  = regexp.MustCompile(`\\(.)`)
 )
 
 // valueReadings returns each value that a common tool makes of the text after
@@ -66,11 +67,22 @@ func unquotedReadings(value string) []string {
 	if word, rest := shellWord(bare); rest == "" || rest == ";" {
 		readings = append(readings, word)
 	}
-	// Node ends a value at any #. A short or plain head would match ordinary text.
-	if head, _, _ := strings.Cut(bare, "#"); len(head) >= 8 && strings.ContainsFunc(head, isNoLetter) {
+	if word, _ := shellWord(value); len(word) > 0 && strings.HasSuffix(bare, `\`) { // the space before # is escaped
+		readings = append(readings, word)
+	}
+	if strings.Contains(value, `\`) {
+		readings = append(readings, systemdEscape.ReplaceAllString(value, "$1"))
+	}
+	// Node ends a value at any #.
+	if head, _, _ := strings.Cut(bare, "#"); !couldBeOrdinary(head) {
 		readings = append(readings, head)
 	}
 	return readings
+}
+
+// couldBeOrdinary is true of a piece that is short or plain, and so would match ordinary text.
+func couldBeOrdinary(piece string) bool {
+	return len(piece) < 8 || !strings.ContainsFunc(piece, isNoLetter)
 }
 
 func isNoLetter(c rune) bool { return !unicode.IsLetter(c) }
@@ -78,12 +90,12 @@ func isNoLetter(c rune) bool { return !unicode.IsLetter(c) }
 func composeValue(value string) string { return strings.ReplaceAll(value, "$$", "$") }
 
 // moreExports reads "export A=1 B=2" as a shell does.
-func moreExports(name, written string, line int) []entry {
+func moreExports(name, written string, line int) []parsed {
 	word, rest := shellWord(written)
-	entries := []entry{{name: name, value: word, line: line, otherWay: true}}
+	entries := []parsed{{name: name, value: word, line: line, otherWay: true}}
 	for next := shellName.FindStringSubmatch(rest); next != nil; next = shellName.FindStringSubmatch(rest) {
 		word, rest = shellWord(rest[len(next[0]):])
-		entries = append(entries, entry{name: next[1], value: word, line: line})
+		entries = append(entries, parsed{name: next[1], value: word, line: line})
 	}
 	if len(entries) == 1 {
 		return nil

@@ -31,15 +31,23 @@ type file struct {
 	newTail       []Secret // what its last entry gives that the previous version did not
 }
 
-// An entry is a value that a parser found.
+// parsed is a value that a parser found.
+type parsed struct {
+	name, value     string
+	namespace       string // of the Kubernetes Secret in a file that holds it
+	line            int
+	otherWay        bool // how another common tool reads the entry before it
+	fromEnvironment bool // Docker's bare NAME
+}
+
+// An entry is a value that was admitted.
 type entry struct {
 	name, value string
-	line        int
-	otherWay    bool // how another common tool reads the entry before it
-
-	written  string // the name before it was cleaned
-	refused  bool
-	unvetted bool
+	written     string // the name before it was cleaned
+	line        int32
+	otherWay    bool
+	refused     bool
+	unvetted    bool
 }
 
 type format uint8
@@ -73,9 +81,9 @@ func formatOf(path string) format {
 	return unknownFormat
 }
 
-func (f format) parse(text string) ([]entry, error) {
+func (f format) parse(text string) ([]parsed, error) {
 	if f == wholeFormat {
-		return []entry{{value: text}}, nil
+		return []parsed{{value: text}}, nil
 	}
 	text = strings.ReplaceAll(strings.ReplaceAll(text, "\r\n", "\n"), "\r", "\n")
 	if !utf8.ValidString(text) || strings.Contains(text, "\x00") {
@@ -112,21 +120,22 @@ func readText(path string, limit int64) (string, fs.FileInfo, error) {
 	case info.Size() > limit:
 		return "", nil, errSourceTooLarge
 	}
-	raw, err := io.ReadAll(io.LimitReader(f, limit+1))
-	if err != nil {
+	var raw strings.Builder
+	raw.Grow(int(info.Size()))
+	if _, err := io.CopyBuffer(&raw, io.LimitReader(f, limit+1), make([]byte, min(info.Size()+1, 32<<10))); err != nil {
 		return "", nil, withoutPath(err)
 	}
-	if int64(len(raw)) > limit {
+	if int64(raw.Len()) > limit {
 		return "", nil, errSourceTooLarge
 	}
-	text, err := decodeText(raw)
+	text, err := decodeText(raw.String())
 	return text, info, err
 }
 
 // decodeText follows a byte order mark, and leaves other bytes as they are.
-func decodeText(raw []byte) (string, error) {
-	text, _, err := transform.Bytes(textunicode.BOMOverride(transform.Nop), raw)
-	return string(text), err
+func decodeText(raw string) (string, error) {
+	text, _, err := transform.String(textunicode.BOMOverride(transform.Nop), raw)
+	return text, err
 }
 
 func withoutPath(err error) error {
@@ -137,31 +146,67 @@ func withoutPath(err error) error {
 }
 
 // admit names and checks what a parser found. base is the file's place in a folder source.
-func (s *source) admit(found []entry, base string) ([]entry, error) {
-	kept := found[:0]
+func (s *source) admit(found []parsed, base string) ([]entry, error) {
+	kept := make([]entry, 0, len(found))
 	sameEntry := 0 // where the readings of the present entry start in kept
-	for _, e := range found {
-		if !e.otherWay {
+	for _, p := range found {
+		if !p.otherWay {
 			sameEntry = len(kept)
 		}
-		name := joinName(base, e.name)
-		if s.ignores(name) {
+		name := joinName(base, joinName(p.namespace, p.name))
+		if s.ignores(name) || p.namespace != "" && s.ignores(joinName(base, p.name)) {
 			continue
 		}
-		e.written = joinName(s.prefix, name)
-		secret, err := normalize(Secret{Name: e.written, Value: e.value})
-		e.name, e.value, e.refused = secret.Name, secret.Value, errors.Is(err, ErrHoldsLabel)
-		repeats := slices.ContainsFunc(kept[sameEntry:], func(other entry) bool { return other.value == e.value })
+		written := joinName(s.prefix, name)
+		secret, err := normalize(Secret{Name: written, Value: p.value})
+		e := entry{name: secret.Name, value: secret.Value, written: written, line: int32(p.line), refused: errors.Is(err, ErrHoldsLabel)}
+		repeats := slices.ContainsFunc(kept[sameEntry:min(len(kept), sameEntry+usualReadings)], func(other entry) bool { return other.value == e.value })
 		switch {
-		case e.value == "" || repeats || err != nil && e.otherWay:
+		case e.value == "" || repeats || err != nil && p.otherWay:
 		case err != nil && !e.refused:
-			return nil, atLine(e.line, err)
+			return nil, atLine(p.line, err)
 		default:
 			e.otherWay = len(kept) > sameEntry
 			kept = append(kept, e)
 		}
 	}
 	return kept, nil
+}
+
+// An entry has no more readings than this, unless it goes on for many lines.
+const usualReadings = 32
+
+// detach gives the entries text of their own. A value outlives its file, as an old value
+// or in a cache, and a piece of the file's text would keep all of it, expired secrets included.
+// What the previous version had is shared with it, so that a rotation costs only what changed.
+func (f *file) detach(previous *file) {
+	known := previous.positions()
+	for i := range f.entries {
+		e := &f.entries[i]
+		renamed := e.written != e.name
+		if at, ok := known[e.secret()]; ok {
+			e.name, e.value = previous.entries[at].name, previous.entries[at].value
+		} else if e.name = strings.Clone(e.name); len(f.text) > len(e.value)+2 { // else the file is this value and a line break
+			e.value = strings.Clone(e.value)
+		}
+		if renamed {
+			e.written = strings.Clone(e.written)
+		} else {
+			e.written = e.name
+		}
+	}
+}
+
+// positions says where each secret is among the entries. A nil file has none.
+func (f *file) positions() map[Secret]int32 {
+	if f == nil {
+		return nil
+	}
+	positions := make(map[Secret]int32, len(f.entries))
+	for i, e := range f.entries {
+		positions[e.secret()] = int32(i)
+	}
+	return positions
 }
 
 // A lineError is a fault at a line of a file that is yet to be named.

@@ -14,7 +14,7 @@ import (
 
 // Every parser error is one of these, so none can hold a file's text.
 var parserErrors = []error{
-	errNotText, errNotAssignment, errUnclosedQuote, errBadJSON, errBadYAML, errLostValue, errComplexKey, errAliasLoop,
+	errNotText, errNotAssignment, errExpandsTooFar, errUnclosedQuote, errBadJSON, errBadYAML, errLostValue, errComplexKey, errAliasLoop,
 	errNotMapping, errTooDeep, errNotBase64, errTooManySecrets, errSourceTooLarge,
 }
 
@@ -36,7 +36,7 @@ func fuzzFormat(f *testing.F, format format, write func(value string) (string, b
 		if file, ok := write(text); ok {
 			entries, err := format.parse(file)
 			require.NoError(t, err)
-			require.True(t, slices.ContainsFunc(entries, func(e entry) bool { return e.name == "A" && e.value == text }), "lost from %q", file)
+			require.True(t, slices.ContainsFunc(entries, func(e parsed) bool { return e.name == "A" && e.value == text }), "lost from %q", file)
 			require.Equal(t, "B", entries[len(entries)-1].name)
 		}
 	})

@@ -11,7 +11,7 @@ import (
 var errBadJSON = errors.New("this is not valid JSON (which has no comments, single quotes or trailing commas)")
 
 // parseJSON takes several documents in a row, and keeps both values of a repeated key.
-func parseJSON(text string) ([]entry, error) {
+func parseJSON(text string) ([]parsed, error) {
 	p := jsonParser{text: text, line: 1}
 	p.decoder = jsontext.NewDecoder(strings.NewReader(text), jsontext.AllowDuplicateNames(true), jsontext.AllowInvalidUTF8(true))
 	var f flattener
@@ -24,7 +24,7 @@ func parseJSON(text string) ([]entry, error) {
 			return nil, err
 		}
 	}
-	return f.entries, nil
+	return f.finish(), nil
 }
 
 type jsonParser struct {

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"encoding/base64"
 	"errors"
+	"slices"
 	"strings"
 )
 
@@ -42,7 +43,7 @@ func (f *flattener) manifest(n *node, kind string) error {
 }
 
 func (f *flattener) secretManifest(n *node) error {
-	name := n.get("metadata").get("name").text
+	name, first := n.get("metadata").get("name").text, len(f.entries)
 	for _, section := range n.fields {
 		if section.key != "data" && section.key != "stringData" {
 			continue
@@ -57,26 +58,50 @@ func (f *flattener) secretManifest(n *node) error {
 				if err != nil {
 					return atLine(e.line, errNotBase64)
 				}
-				if e.value, err = decodeText(decoded); err != nil {
+				if e.value, err = decodeText(string(decoded)); err != nil {
 					return atLine(e.line, errNotText)
 				}
 			}
 			f.entries[start+i].name, f.entries[start+i].value = joinName(name, e.name), e.value
-			f.addVariables(name, e)
+			f.entries = append(f.entries, variablesIn(name, e)...)
 		}
+	}
+	namespace := n.get("metadata").get("namespace").text
+	for i := first; i < len(f.entries); i++ {
+		f.entries[i].namespace = namespace
 	}
 	return nil
 }
 
-// addVariables reads a key such as .env as its mount would be read.
+// variablesIn reads a Secret's key such as .env as its mount would be read.
 // If it does not parse, it is still a secret as a whole.
-func (f *flattener) addVariables(name string, key entry) {
+func variablesIn(secretName string, key parsed) []parsed {
 	if formatOf(key.name) != envFormat {
-		return
+		return nil
 	}
 	variables, _ := envFormat.parse(key.value)
-	for _, v := range variables {
-		v.name, v.line = joinName(name, v.name), key.line
-		f.entries = append(f.entries, v)
+	for i, v := range variables {
+		variables[i] = parsed{name: joinName(secretName, v.name), value: v.value, line: key.line, otherWay: v.otherWay}
 	}
+	return variables
+}
+
+// finish returns the entries, with a namespace only on those whose name is in more than one.
+func (f *flattener) finish() []parsed {
+	if !slices.ContainsFunc(f.entries, func(e parsed) bool { return e.namespace != "" }) {
+		return f.entries
+	}
+	home, collides := map[string]string{}, map[string]bool{}
+	for _, e := range f.entries {
+		if namespace, seen := home[e.name]; seen && namespace != e.namespace {
+			collides[e.name] = true
+		}
+		home[e.name] = e.namespace
+	}
+	for i, e := range f.entries {
+		if !collides[e.name] {
+			f.entries[i].namespace = ""
+		}
+	}
+	return f.entries
 }

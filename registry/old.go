@@ -40,8 +40,9 @@ func (r *Registry) retire(s *source, next []*file, now time.Time) {
 			keep = max(keep, writeTime)
 		}
 		halfWritten := f.wasHalfWritten(successor, next, now)
+		staying := successor.positions()
 		for _, e := range f.entries {
-			if !e.refused && (!halfWritten || !slices.Contains(f.newTail, e.secret())) {
+			if _, stays := staying[e.secret()]; !stays && !e.refused && (!halfWritten || !slices.Contains(f.newTail, e.secret())) {
 				r.remember(OldValue{Secret: e.secret(), Source: s.id, Removed: now, Expires: now.Add(keep)})
 			}
 		}
@@ -87,8 +88,6 @@ func (f *file) tailWithout(previous *file) []Secret {
 
 func (r *Registry) remember(value OldValue) {
 	if known, ok := r.old[value.Secret]; !ok || value.Expires.After(known.Expires) {
-		// The copy lets go of the file that the value was cut from.
-		value.Name, value.Value = strings.Clone(value.Name), strings.Clone(value.Value)
 		r.old[value.Secret] = value
 	}
 }
@@ -98,11 +97,16 @@ func (r *Registry) prune(present []Secret, now time.Time) {
 	if len(r.old) == 0 {
 		return
 	}
-	holders := make(map[string][]Secret, len(present))
-	for _, secret := range present {
-		holders[secret.Value] = append(holders[secret.Value], secret)
+	holders := make(map[string][]Secret, len(r.old))
+	for secret := range r.old {
+		holders[secret.Value] = nil
 	}
-	kept := map[Secret]OldValue{}
+	for _, secret := range present {
+		if others, wanted := holders[secret.Value]; wanted {
+			holders[secret.Value] = append(others, secret)
+		}
+	}
+	kept := map[Secret]OldValue{} // a new map, since one never shrinks
 	for secret, value := range r.old {
 		if value.Expires.After(now) && !slices.ContainsFunc(holders[secret.Value], secret.isCoveredBy) {
 			kept[secret] = value
@@ -146,7 +150,7 @@ func (r *Registry) Legacy() []OldValue {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	now := time.Now()
-	legacy := slices.Collect(maps.Values(r.old))
+	legacy := slices.AppendSeq(make([]OldValue, 0, len(r.secrets)), maps.Values(r.old))
 	for _, s := range r.sources {
 		for _, e := range entriesOf(s.files) {
 			if !e.refused {
@@ -165,12 +169,19 @@ func (r *Registry) Inherit(legacy []OldValue) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	for _, value := range legacy {
-		if !r.ignores(value) {
+		if !r.ignores(value) && !r.holds(value.Secret) {
 			value.Expires = value.Removed.Add(r.keep)
 			r.remember(value)
 		}
 	}
 	r.collect(time.Now())
+}
+
+// holds reports whether a source gives the secret now.
+func (r *Registry) holds(secret Secret) bool {
+	_, listed := slices.BinarySearchFunc(r.secrets, secret, compareSecrets)
+	_, old := r.old[secret]
+	return listed && !old
 }
 
 func (r *Registry) ignores(value OldValue) bool {

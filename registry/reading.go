@@ -90,15 +90,21 @@ func (r *reading) readFile(path, base string, format format) error {
 	if err != nil {
 		return err
 	}
+	for i := range found {
+		if found[i].fromEnvironment {
+			found[i].value = os.Getenv(found[i].name)
+		}
+	}
 	if err := r.add(f, found, base); err != nil {
 		return err
 	}
+	f.detach(previous)
 	f.newTail = f.tailWithout(previous)
 	return nil
 }
 
-func (r *reading) add(f *file, found []entry, base string) (err error) {
-	r.ignored = r.ignored || slices.ContainsFunc(found, func(e entry) bool { return r.ignores(joinName(base, e.name)) })
+func (r *reading) add(f *file, found []parsed, base string) (err error) {
+	r.ignored = r.ignored || slices.ContainsFunc(found, func(e parsed) bool { return r.ignores(joinName(base, e.name)) })
 	if f.entries, err = r.admit(found, base); err == nil {
 		r.found = append(r.found, f)
 	}
@@ -199,7 +205,7 @@ func (r *reading) readEnv() {
 		f := &file{path: "$" + name, text: os.Getenv(name), firstRead: r.now}
 		if previous := r.previous[f.path]; previous != nil && previous.text == f.text && len(previous.entries) > 0 {
 			r.found = append(r.found, previous)
-		} else if err := r.add(f, []entry{{name: name, value: f.text}}, ""); err != nil {
+		} else if err := r.add(f, []parsed{{name: name, value: f.text}}, ""); err != nil {
 			r.keepPrevious(f.path, err)
 		}
 	}

@@ -122,7 +122,7 @@ func (r *Registry) checkTogether(s *source, next []*file) error {
 		}
 	}
 	files = append(files, next...)
-	var written []string
+	written := make([]string, 0, r.countEntries())
 	for _, e := range entriesOf(files) {
 		written = append(written, e.written)
 	}
@@ -137,7 +137,7 @@ func (r *Registry) checkTogether(s *source, next []*file) error {
 	i := 0
 	for f, e := range entriesOf(files) {
 		if i == first || i == second {
-			places = append(places, place(f.path, e.line))
+			places = append(places, place(f.path, int(e.line)))
 		}
 		i++
 	}
@@ -160,7 +160,7 @@ func (e entry) secret() Secret { return Secret{Name: e.name, Value: e.value, Unv
 
 // collect works out r.secrets from the sources and the old values.
 func (r *Registry) collect(now time.Time) {
-	var secrets []Secret
+	secrets := make([]Secret, 0, r.countEntries()+len(r.old))
 	for _, s := range r.sources {
 		for _, e := range entriesOf(s.files) {
 			if !e.refused {
@@ -172,19 +172,30 @@ func (r *Registry) collect(now time.Time) {
 	for secret := range r.old {
 		secrets = append(secrets, secret)
 	}
-	slices.SortFunc(secrets, func(a, b Secret) int {
-		if a.Name != b.Name {
-			return strings.Compare(a.Name, b.Name)
-		}
-		if a.Value != b.Value || a.Unvetted == b.Unvetted {
-			return strings.Compare(a.Value, b.Value)
-		}
-		if a.Unvetted { // the vetted twin comes first, and is the one that stays
-			return 1
-		}
-		return -1
-	})
+	slices.SortFunc(secrets, compareSecrets)
 	r.secrets = slices.CompactFunc(secrets, func(a, b Secret) bool { return a.Name == b.Name && a.Value == b.Value })
+}
+
+// compareSecrets puts a vetted secret before its unvetted twin, so that it is the one that stays.
+func compareSecrets(a, b Secret) int {
+	switch {
+	case a.Name != b.Name:
+		return strings.Compare(a.Name, b.Name)
+	case a.Value != b.Value || a.Unvetted == b.Unvetted:
+		return strings.Compare(a.Value, b.Value)
+	case a.Unvetted:
+		return 1
+	}
+	return -1
+}
+
+func (r *Registry) countEntries() (n int) {
+	for _, s := range r.sources {
+		for _, f := range s.files {
+			n += len(f.entries)
+		}
+	}
+	return n
 }
 
 func (r *Registry) publishStatuses() {
@@ -217,10 +228,13 @@ func (r *Registry) list(refused bool) []Entry {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	var entries []Entry
+	if !refused {
+		entries = slices.Grow(entries, r.countEntries())
+	}
 	for _, s := range r.sources {
 		for f, e := range entriesOf(s.files) {
 			if e.refused == refused && !e.otherWay {
-				entries = append(entries, Entry{Name: e.name, Source: s.name, Place: place(f.path, e.line)})
+				entries = append(entries, Entry{Name: e.name, Source: s.name, Place: place(f.path, int(e.line))})
 			}
 		}
 	}
@@ -231,14 +245,21 @@ func (r *Registry) list(refused bool) []Entry {
 func (r *Registry) Ambiguous() []string {
 	r.mu.Lock()
 	defer r.mu.Unlock()
+	// The secrets are sorted, so most names are seen to have one value without a look-up.
 	values := map[string]string{}
+	for i := 1; i < len(r.secrets); i++ {
+		if name := r.secrets[i].Name; name == r.secrets[i-1].Name {
+			values[name] = ""
+		}
+	}
 	var names []string
 	for _, s := range r.sources {
 		for _, e := range entriesOf(s.files) {
-			if e.refused || e.otherWay {
+			value, several := values[e.name]
+			if !several || e.refused || e.otherWay {
 				continue
 			}
-			if value, seen := values[e.name]; seen && value != e.value {
+			if value != "" && value != e.value {
 				names = append(names, e.name)
 			}
 			values[e.name] = e.value

@@ -52,7 +52,7 @@ func (n *node) get(key string) *node {
 
 // A flattener turns documents into entries.
 type flattener struct {
-	entries []entry
+	entries []parsed
 	// YAML aliases let a small file stand for a huge tree.
 	visited, bytes int
 }
@@ -72,7 +72,7 @@ func (f *flattener) walk(n *node, name string, depth int) error {
 		return err
 	}
 	if n.kind == scalarNode {
-		f.entries = append(f.entries, entry{name: name, value: n.text, line: n.line})
+		f.entries = append(f.entries, parsed{name: name, value: n.text, line: n.line})
 	}
 	for _, child := range n.fields {
 		// Cut, so that a huge key is not copied for each value under it; admit refuses the name.

@@ -23,14 +23,14 @@ var (
 )
 
 // parseYAML works on nodes, so that 0123456 and 1e5000 stay as typed.
-func parseYAML(text string) ([]entry, error) {
+func parseYAML(text string) ([]parsed, error) {
 	decoder := yaml.NewDecoder(strings.NewReader(text))
 	var f flattener
 	anchors := yamlAnchors{}
 	for {
 		var document yaml.Node
 		if err := decoder.Decode(&document); errors.Is(err, io.EOF) {
-			return f.entries, nil
+			return f.finish(), nil
 		} else if err != nil {
 			return nil, atLine(yamlFaultLine(text, err), errBadYAML)
 		}

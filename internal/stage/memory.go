@@ -1,7 +1,7 @@
 package stage
 
 import (
-	"maps"
+	"cmp"
 	"slices"
 	"strings"
 	"sync"
@@ -17,46 +17,47 @@ var processMemory memory
 //
 // Fluent Bit numbers instances by their order, so a reload may give one
 // another's name: a value is handed on by name, and also by its source. That
-// can redact more than was asked for, never less. Instances only ever add to
-// it, so a trial that opens and closes beside the real one loses nothing.
+// can redact more than was asked for, never less. A value leaves the memory early
+// only for an open instance that will hand it back, so a trial that opens and
+// closes beside the real one loses nothing.
 type memory struct {
 	mu     sync.Mutex
 	open   map[*registry.Registry]string
-	closed map[memoryKey]registry.OldValue
-}
-
-type memoryKey struct {
-	instance, source string
-	secret           registry.Secret
+	closed map[string][]registry.OldValue // by instance
 }
 
 // Room for two full instances; past it, the oldest values go.
 const maxRemembered = 2 * registry.MaxSecrets
 
-func (m *memory) recall(instance string, heir *registry.Registry) []registry.OldValue {
+// bequeath gives heir the values of the instances that it replaces.
+func (m *memory) bequeath(instance string, heir *registry.Registry) {
 	if instance == "" {
-		return nil
+		return
 	}
 	m.mu.Lock()
 	defer m.mu.Unlock()
 	m.forget(time.Now(), maxRemembered)
-	var legacy []registry.OldValue
-	offer := func(owner string, value registry.OldValue) {
-		if owner == instance || heir.Reads(value.Source) {
-			legacy = append(legacy, value)
+	offer := func(owner string, legacy []registry.OldValue) {
+		if owner != instance {
+			var shared []registry.OldValue
+			for _, value := range legacy {
+				if heir.Reads(value.Source) {
+					shared = append(shared, value)
+				}
+			}
+			legacy = shared
 		}
+		heir.Inherit(legacy)
 	}
-	for key, value := range m.closed {
-		offer(key.instance, value)
+	for owner, legacy := range m.closed {
+		offer(owner, legacy)
 	}
 	for other, owner := range m.open {
-		for _, value := range other.Legacy() {
-			offer(owner, value)
-		}
+		offer(owner, other.Legacy())
 	}
-	return legacy
 }
 
+// join lets go of the values that the new instance holds itself, which are most after a reload.
 func (m *memory) join(instance string, r *registry.Registry) {
 	if instance == "" {
 		return
@@ -64,9 +65,18 @@ func (m *memory) join(instance string, r *registry.Registry) {
 	m.mu.Lock()
 	defer m.mu.Unlock()
 	if m.open == nil {
-		m.open, m.closed = map[*registry.Registry]string{}, map[memoryKey]registry.OldValue{}
+		m.open, m.closed = map[*registry.Registry]string{}, map[string][]registry.OldValue{}
 	}
 	m.open[r] = instance
+	if len(m.closed[instance]) == 0 {
+		return
+	}
+	held := r.Legacy()
+	slices.SortFunc(held, compareOrigins)
+	m.keep(instance, func(value registry.OldValue) bool {
+		i, found := slices.BinarySearchFunc(held, value, compareOrigins)
+		return !found || held[i].Expires.Before(value.Expires)
+	})
 }
 
 func (m *memory) leave(instance string, r *registry.Registry) {
@@ -76,25 +86,57 @@ func (m *memory) leave(instance string, r *registry.Registry) {
 	m.mu.Lock()
 	defer m.mu.Unlock()
 	delete(m.open, r)
-	for _, value := range r.Legacy() {
-		// The copy lets go of the file that the value was cut from.
-		value.Name, value.Value = strings.Clone(value.Name), strings.Clone(value.Value)
-		key := memoryKey{instance, value.Source, value.Secret}
-		if known, ok := m.closed[key]; !ok || value.Expires.After(known.Expires) {
-			m.closed[key] = value
-		}
-	}
+	values := append(r.Legacy(), m.closed[instance]...)
+	slices.SortFunc(values, func(a, b registry.OldValue) int { return cmp.Or(compareOrigins(a, b), b.Expires.Compare(a.Expires)) })
+	m.closed[instance] = slices.CompactFunc(values, func(a, b registry.OldValue) bool { return a.Secret == b.Secret && a.Source == b.Source })
 	m.forget(time.Now(), maxRemembered)
 }
 
+func compareOrigins(a, b registry.OldValue) int {
+	if a.Name != b.Name {
+		return strings.Compare(a.Name, b.Name)
+	}
+	return cmp.Or(strings.Compare(a.Value, b.Value), strings.Compare(a.Source, b.Source))
+}
+
+// forget drops the expired values, and then the oldest of too many.
 func (m *memory) forget(now time.Time, room int) {
-	maps.DeleteFunc(m.closed, func(_ memoryKey, value registry.OldValue) bool { return !value.Expires.After(now) })
-	if excess := len(m.closed) - room; excess > 0 {
-		byAge := slices.SortedFunc(maps.Keys(m.closed), func(a, b memoryKey) int {
-			return m.closed[a].Removed.Compare(m.closed[b].Removed)
-		})
-		for _, key := range byAge[:excess] {
-			delete(m.closed, key)
+	excess := -room
+	for instance := range m.closed {
+		m.keep(instance, func(value registry.OldValue) bool { return value.Expires.After(now) })
+		excess += len(m.closed[instance])
+	}
+	if excess <= 0 {
+		return
+	}
+	var removals []time.Time
+	for _, values := range m.closed {
+		for _, value := range values {
+			removals = append(removals, value.Removed)
 		}
+	}
+	slices.SortFunc(removals, time.Time.Compare)
+	last := removals[excess-1]
+	older, _ := slices.BinarySearchFunc(removals, last, time.Time.Compare)
+	asOld := excess - older // a whole instance's values are removed at one time
+	for instance := range m.closed {
+		m.keep(instance, func(value registry.OldValue) bool {
+			if value.Removed.Equal(last) {
+				asOld--
+				return asOld < 0
+			}
+			return value.Removed.After(last)
+		})
+	}
+}
+
+// keep filters an instance's values, and frees the room of the others.
+func (m *memory) keep(instance string, wanted func(registry.OldValue) bool) {
+	before := m.closed[instance]
+	switch after := slices.DeleteFunc(before, func(value registry.OldValue) bool { return !wanted(value) }); {
+	case len(after) == 0:
+		delete(m.closed, instance)
+	case len(after) < len(before):
+		m.closed[instance] = slices.Clone(after)
 	}
 }

@@ -67,7 +67,7 @@ func Open(settings options.Settings, config Config) (*Stage, error) {
 	if err != nil {
 		return nil, err
 	}
-	s.registry.Inherit(processMemory.recall(s.memory, s.registry))
+	processMemory.bequeath(s.memory, s.registry)
 	redactor, err := engine.New(s.registry.Secrets(), redacting)
 	if err != nil {
 		return nil, err

@@ -93,14 +93,26 @@ func TestValuesOutliveAHotReload(t *testing.T) {
 
 func TestMemoryDropsTheExpiredThenTheOldest(t *testing.T) {
 	now := time.Now()
-	m := memory{closed: map[memoryKey]registry.OldValue{
-		{instance: "expired"}: {Removed: now, Expires: now},
-		{instance: "oldest"}:  {Removed: now.Add(-2), Expires: now.Add(1)},
-		{instance: "newer"}:   {Removed: now.Add(-1), Expires: now.Add(1)},
+	newer := registry.OldValue{Removed: now.Add(-1), Expires: now.Add(1)}
+	m := memory{closed: map[string][]registry.OldValue{
+		"expired": {{Removed: now, Expires: now}},
+		"oldest":  {{Removed: now.Add(-2), Expires: now.Add(1)}},
+		"newer":   {newer, newer},
 	}}
 	m.forget(now, 1)
-	require.Len(t, m.closed, 1)
-	require.Contains(t, m.closed, memoryKey{instance: "newer"})
+	require.Equal(t, map[string][]registry.OldValue{"newer": {newer}}, m.closed)
+}
+
+func TestAReloadKeepsOnlyWhatTheNewInstanceLacks(t *testing.T) {
+	path := write(t, t.TempDir()+"/a.env", "A=tulip-9042\nB=violet-7715\n")
+	config := Config{Memory: path}
+	open(t, config, path).Close()
+	require.Len(t, processMemory.closed[path], 2)
+	heir := open(t, config, path)
+	require.Empty(t, processMemory.closed[path])
+	write(t, path, "A=aster-3308\n")
+	heir.Close()
+	require.Equal(t, "[redacted A] [redacted B]", scrub(open(t, config, path), "tulip-9042 violet-7715"))
 }
 
 func TestStartUpNotes(t *testing.T) {
