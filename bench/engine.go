@@ -5,6 +5,8 @@ import (
 	"fmt"
 	"runtime"
 
+	"golang.org/x/sys/unix"
+
 	"github.com/flb-redact/flb-redact/bench/corpus"
 	"github.com/flb-redact/flb-redact/redact"
 	"github.com/flb-redact/flb-redact/registry"
@@ -73,7 +75,7 @@ func (b *bench) readiness() error {
 			size += len(secret.Value)
 		}
 		var r *redact.Redactor
-		took := timed(func() { r, err = redact.New(secrets, redact.Options{}) })
+		took := timed(unix.CLOCK_PROCESS_CPUTIME_ID, func() { r, err = redact.New(secrets, redact.Options{}) })
 		b.row(name, fmt.Sprintf("%.1f MB", float64(size)/1e6), fmt.Sprintf("%.2f s", took.Seconds()), fmt.Sprintf("%.0f MB", heapMegabytes()-before))
 		runtime.KeepAlive(r)
 		runtime.KeepAlive(secrets)

@@ -79,7 +79,7 @@ func (h *host) awaitMessage(text string, times int) error {
 
 // feed appends lines to the file, and returns the processor time that the host takes for them.
 func (h *host) feed(lines []byte) (time.Duration, error) {
-	info, before := h.infoOf(h.tailed.Name()), h.cpuTime()
+	info, read, before := h.infoOf(h.tailed.Name()), h.number("io", "rchar"), h.cpuTime()
 	// The host reads the last line only when all that came before it is through the filters.
 	for _, content := range [][]byte{lines, []byte("{}\n")} {
 		n, err := h.tailed.Write(content)
@@ -96,6 +96,15 @@ func (h *host) feed(lines []byte) (time.Duration, error) {
 		}
 		return time.Since(since) > 25*time.Millisecond // longer than from flush to flush
 	})
-	freed := unix.Fallocate(int(h.tailed.Fd()), unix.FALLOC_FL_PUNCH_HOLE|unix.FALLOC_FL_KEEP_SIZE, 0, int64(h.written))
-	return h.cpuTime() - before, errors.Join(err, freed)
+	took := h.cpuTime() - before
+	if read = h.number("io", "rchar") - read; read > len(lines)*5/4 {
+		return 0, fmt.Errorf("the host read %d bytes, and was given %d", read, len(lines))
+	}
+	return took, errors.Join(err, h.freeWhatWasRead())
+}
+
+// freeWhatWasRead keeps the file's two ends, since tail reads it all again if it sees them change.
+func (h *host) freeWhatWasRead() error {
+	const end = 64 << 10
+	return unix.Fallocate(int(h.tailed.Fd()), unix.FALLOC_FL_PUNCH_HOLE|unix.FALLOC_FL_KEEP_SIZE, end, int64(max(1, h.written-2*end)))
 }

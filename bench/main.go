@@ -95,6 +95,7 @@ func (b *bench) run(only, kinds, profile string) error {
 			return err
 		}
 		defer pprof.StopCPUProfile()
+		roundTime *= 20
 	}
 	b.printSetting()
 	for _, section := range chosen {

@@ -47,7 +47,11 @@ func (p *process) stop() {
 	<-p.ended
 }
 
-func (p *process) cpuTime() time.Duration { return cpuTime(p.Pid) }
+// cpuTime is the processor time so far of all the process's threads.
+func (p *process) cpuTime() time.Duration {
+	const schedulerClock = 2 // the kernel's number for the clock is as clock_getcpuclockid(3) makes it
+	return read(int32(^p.Pid<<3 | schedulerClock))
+}
 
 func (p *process) await(what string, happened func() bool) error {
 	for deadline := time.Now().Add(2 * time.Minute); !happened(); time.Sleep(pollEvery) {

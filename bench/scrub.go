@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"errors"
 	"io"
 	"os"
@@ -37,10 +38,10 @@ func (b *bench) scrub() error {
 }
 
 // scrubSpeed leaves the start-up out: it reads the command's clock as the command moves through its input.
-// The speed is that of the best stretch, as Redact's is of its best turn.
-func (b *bench) scrubSpeed(lines []string, secrets int) (best speed, err error) {
-	const stretch = 24 << 20
-	content := repeated(lines, 5*stretch)
+// Stretches of the input count as Redact's turns do.
+func (b *bench) scrubSpeed(lines []string, secrets int) (speed, error) {
+	const stretch = 16 << 20
+	content := repeated(lines, 8*stretch)
 	input, err := os.Open(b.scratch.write("scrub.log", content))
 	if err != nil {
 		return 0, err
@@ -52,6 +53,7 @@ func (b *bench) scrubSpeed(lines []string, secrets int) (best speed, err error) 
 	if err != nil {
 		return 0, err
 	}
+	var speeds []speed
 	var from int64
 	var since time.Duration
 	for p.running() {
@@ -66,12 +68,12 @@ func (b *bench) scrubSpeed(lines []string, secrets int) (best speed, err error) 
 		case from == 0:
 			from, since = at, now
 		case at-from >= stretch:
-			best, from, since = max(best, speedOf(int(at-from), now-since)), at, now
+			speeds, from, since = append(speeds, speedOf(int(at-from), now-since)), at, now
 		}
 		time.Sleep(pollEvery)
 	}
-	if p.err == nil && best == 0 {
-		return 0, errors.New("scrub ended before its speed was seen")
+	if p.err != nil || len(speeds) < 2 {
+		return 0, cmp.Or(p.err, errors.New("scrub ended before its speed was seen"))
 	}
-	return best, p.err
+	return secondBest(speeds), nil
 }
