@@ -1,8 +1,10 @@
 package rules
 
 import (
+	"slices"
 	"strings"
 
+	"github.com/flb-redact/flb-redact/internal/engine/ascii"
 	"github.com/flb-redact/flb-redact/internal/engine/rules/gitleaks"
 )
 
@@ -20,54 +22,74 @@ func describeFileRule(rule *gitleaks.Rule) Rule {
 	return Rule{ID: rule.ID, Pack: fromFiles, Rank: rankFile}
 }
 
-// wokenRules is the set of file rules whose keywords a text holds.
-type wokenRules struct {
-	list []int
-	has  []bool
+// wakesFileRules reports whether a file's rule may have a match that rests on a hit. Most keywords in logs are followed
+// by nothing that their rules could match. With inAnyFrame, the hit's own text may end anywhere.
+func (s *Set) wakesFileRules(text []byte, hit Hit, inAnyFrame bool) bool {
+	return slices.ContainsFunc(s.entries[hit.Keyword].fileRules, func(rule int) bool { return s.wakes(rule, text, hit, inAnyFrame) })
 }
 
-func (w *wokenRules) add(rules []int, total int) {
-	if len(w.has) < total {
-		w.has = append(w.has, make([]bool, total-len(w.has))...)
-	}
-	for _, rule := range rules {
-		if !w.has[rule] {
-			w.has[rule], w.list = true, append(w.list, rule)
-		}
-	}
+func (s *Set) wakes(rule int, text []byte, hit Hit, inAnyFrame bool) bool {
+	keyword := s.keywords[hit.Keyword]
+	return !ascii.HasFold(text, hit.At, keyword) || s.fileRules[rule].pattern.MayMatchAt(keyword, text[hit.At+len(keyword):], opensEscape, inAnyFrame)
 }
 
-func (w *wokenRules) clear() {
-	for _, rule := range w.list {
-		w.has[rule] = false
-	}
-	w.list = w.list[:0]
+// fileSearch is the scratch space of the files' rules.
+type fileSearch struct {
+	woken        []int           // the rules to run
+	keywords     []keywordPlaces // by rule
+	decoded, raw gitleaks.Scratch
 }
 
-// runFileRules runs each woken rule once.
+// keywordPlaces are the starts of the keywords that woke a rule, in both readings of a text.
+type keywordPlaces struct{ decoded, raw []int }
+
+// runFileRules runs each rule that a hit wakes, or that has no keyword, once.
 func (f *Finder) runFileRules(set *Set, in *Input) {
-	f.woken.add(set.unprompted, len(set.fileRules))
-	if len(f.woken.list) == 0 {
+	files := &f.files
+	f.wakeFileRules(set, in)
+	if len(files.woken) == 0 {
 		return
 	}
 	s := f.decodedSearch(set, in)
-	f.onDecoded.Reset(s.Text, in.Budget)
-	f.onRaw.Reset(in.Text, in.Budget)
-	for _, i := range f.woken.list {
-		rule := set.fileRules[i]
-		found := f.onDecoded.Find(rule.pattern)
+	files.decoded.Reset(s.Text, in.Budget)
+	files.raw.Reset(in.Text, in.Budget)
+	for _, i := range files.woken {
+		rule, at := set.fileRules[i], files.keywords[i]
+		found := files.decoded.Find(rule.pattern, at.decoded)
 		for _, secret := range found {
 			s.reportWithinString(rule.Rule, secret)
 		}
 		if len(found) == 0 && s.Decoded() { // the pattern may be written for the escaped text
-			for _, secret := range f.onRaw.Find(rule.pattern) {
+			for _, secret := range files.raw.FindAfter(&files.decoded, rule.pattern, at.raw) {
 				s.reportWithinString(rule.Rule, s.FromRaw(s.Snap(secret)))
 			}
 		}
+		files.keywords[i] = keywordPlaces{at.decoded[:0], at.raw[:0]}
 	}
-	f.onDecoded.Reset(nil, nil)
-	f.onRaw.Reset(nil, nil)
-	f.woken.clear()
+	files.decoded.Reset(nil, nil)
+	files.raw.Reset(nil, nil)
+}
+
+func (f *Finder) wakeFileRules(set *Set, in *Input) {
+	files := &f.files
+	files.woken = append(files.woken[:0], set.unprompted...)
+	files.keywords = append(files.keywords, make([]keywordPlaces, max(0, len(set.fileRules)-len(files.keywords)))...)
+	for _, hit := range in.Hits {
+		for _, rule := range set.entries[hit.Keyword].fileRules {
+			if !set.wakes(rule, in.Text, hit, false) {
+				continue
+			}
+			s, keyword, known := f.decodedSearch(set, in), set.keywords[hit.Keyword], &files.keywords[rule]
+			at := s.FromRaw(Span{Start: hit.At, End: hit.At}).Start
+			if s.InLabel(at) || !ascii.HasFold(in.Text, hit.At, keyword) && !ascii.HasFold(s.Text, at, keyword) {
+				break
+			}
+			if len(known.raw) == 0 {
+				files.woken = append(files.woken, rule)
+			}
+			*known = keywordPlaces{append(known.decoded, at), append(known.raw, hit.At)}
+		}
+	}
 }
 
 // reportWithinString stops a greedy pattern, such as token=(\S+), at the end of the string that it began in.

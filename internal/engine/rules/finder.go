@@ -9,7 +9,6 @@ import (
 	"slices"
 
 	"github.com/flb-redact/flb-redact/internal/engine/ascii"
-	"github.com/flb-redact/flb-redact/internal/engine/rules/gitleaks"
 	"github.com/flb-redact/flb-redact/internal/engine/rules/view"
 	"github.com/flb-redact/flb-redact/internal/engine/work"
 )
@@ -41,10 +40,8 @@ type Finder struct {
 	decoded search
 	spared  search // for a keyword that decoding breaks, as in C:\token=x
 	matches []Match
-	woken   wokenRules
+	files   fileSearch
 	key     lastKey
-
-	onDecoded, onRaw gitleaks.Scratch
 }
 
 // search is one view of a text, and how far the rules have come in it.
@@ -110,19 +107,14 @@ func (f *Finder) Find(set *Set, in *Input) []Match {
 
 // follow runs the triggers of one hit.
 func (f *Finder) follow(set *Set, in *Input, hit Hit) {
-	keyword, entry := set.keywords[hit.Keyword], &set.entries[hit.Keyword]
-	spelledOut := ascii.HasFold(in.Text, hit.At, keyword)
-	triggers := set.hopefulTriggers(in.Text, hit, false)
-	if len(triggers) == 0 && len(entry.fileRules) == 0 {
+	keyword, triggers := set.keywords[hit.Keyword], set.hopefulTriggers(in.Text, hit, false)
+	if len(triggers) == 0 {
 		return
 	}
 	s := f.decodedSearch(set, in)
 	at := s.FromRaw(Span{Start: hit.At, End: hit.At}).Start
 	if s.InLabel(at) {
 		return
-	}
-	if spelledOut || ascii.HasFold(s.Text, at, keyword) {
-		f.woken.add(entry.fileRules, len(set.fileRules))
 	}
 	if !ascii.HasFold(s.Text, at, keyword) {
 		if !s.Decoded() {

@@ -12,7 +12,7 @@ func (s *Set) Matters(text []byte, hit Hit) bool { return s.matters(text, hit, f
 func (s *Set) MattersInAnyFrame(data []byte, hit Hit) bool { return s.matters(data, hit, true) }
 
 func (s *Set) matters(text []byte, hit Hit, inAnyFrame bool) bool {
-	return len(s.entries[hit.Keyword].fileRules) > 0 || len(s.hopefulTriggers(text, hit, inAnyFrame)) > 0
+	return len(s.hopefulTriggers(text, hit, inAnyFrame)) > 0 || s.wakesFileRules(text, hit, inAnyFrame)
 }
 
 // hopefulTriggers returns a hit's triggers, from the first that a glance at the raw text does not rule out.

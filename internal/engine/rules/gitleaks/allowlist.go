@@ -1,45 +1,28 @@
 package gitleaks
 
 import (
-	"bytes"
 	"errors"
 	"fmt"
-	"regexp"
-	"regexp/syntax"
 	"slices"
+	"sort"
 	"strings"
+
+	"github.com/flb-redact/flb-redact/internal/engine/ascii"
 )
 
 // allowlist excuses some of a rule's matches.
 type allowlist struct {
 	needsAll  bool
 	target    string
-	regexes   []*regexp.Regexp
-	stopWords [][]byte
-}
-
-// compiled shares a global allowlist's expressions among the rules.
-type compiled map[string]*regexp.Regexp
-
-// regexp leaves the expression out of its error, since it may spell out a secret.
-func (c compiled) regexp(expr string) (re *regexp.Regexp, err error) {
-	if c[expr] == nil {
-		if c[expr], err = regexp.Compile(expr); err != nil {
-			var bad *syntax.Error
-			if errors.As(err, &bad) {
-				err = errors.New(bad.Code.String())
-			}
-			return nil, fmt.Errorf("bad regex: %w", err)
-		}
-	}
-	return c[expr], nil
+	regexes   *anyOf // nil if there are none
+	stopWords stopWords
 }
 
 func (c allowlistConfig) namesFiles() bool { return len(c.Paths)+len(c.Commits) > 0 }
 
 // compile returns nil for a list that can never excuse anything in a log.
-func (c allowlistConfig) compile(cache compiled) (*allowlist, error) {
-	list := &allowlist{target: c.RegexTarget}
+func (c allowlistConfig) compile(shared *compiler) (list *allowlist, err error) {
+	list = &allowlist{target: c.RegexTarget, stopWords: stopWordsOf(c.StopWords)}
 	switch strings.ToUpper(c.Condition) {
 	case "AND", "&&":
 		list.needsAll = true
@@ -50,19 +33,12 @@ func (c allowlistConfig) compile(cache compiled) (*allowlist, error) {
 	if !slices.Contains([]string{"", "secret", "match", "line"}, c.RegexTarget) {
 		return nil, errors.New("an allowlist's regexTarget is secret, match or line")
 	}
-	for _, expr := range c.Regexes {
-		re, err := cache.regexp(expr)
-		if err != nil {
+	if len(c.Regexes) > 0 {
+		if list.regexes, err = shared.anyOf(c.Regexes); err != nil {
 			return nil, fmt.Errorf("an allowlist has a %w", err)
 		}
-		list.regexes = append(list.regexes, re)
 	}
-	for _, word := range c.StopWords {
-		if word != "" {
-			list.stopWords = append(list.stopWords, []byte(strings.ToLower(word)))
-		}
-	}
-	if len(list.regexes)+len(list.stopWords) == 0 || list.needsAll && c.namesFiles() {
+	if len(c.Regexes)+len(list.stopWords) == 0 || list.needsAll && c.namesFiles() {
 		return nil, nil
 	}
 	return list, nil
@@ -76,12 +52,40 @@ func (s *Scratch) excuses(list *allowlist, match, secret Span) bool {
 	case "line":
 		target = s.linesOf(match)
 	}
-	byRegex := s.anyRegexMatches(list, target)
-	if len(list.stopWords) == 0 || len(list.regexes) > 0 && byRegex != list.needsAll {
+	byRegex := list.regexes != nil && s.anyRegexMatches(list, target)
+	if len(list.stopWords) == 0 || list.regexes != nil && byRegex != list.needsAll {
 		return byRegex
 	}
-	folded := s.foldedText()[secret.Start:secret.End]
-	return slices.ContainsFunc(list.stopWords, func(word []byte) bool { return bytes.Contains(folded, word) })
+	s.folded = ascii.AppendFold(s.folded[:0], s.text[secret.Start:secret.End])
+	return list.stopWords.foundIn(s.folded)
+}
+
+// stopWords are in lower case and in order, and none starts with another.
+// So the only one with which a text can start is the last that sorts no later than the text.
+type stopWords []string
+
+func stopWordsOf(written []string) (words stopWords) {
+	lower := make([]string, len(written))
+	for i, word := range written {
+		lower[i] = strings.ToLower(word)
+	}
+	slices.Sort(lower)
+	for _, word := range lower {
+		if word != "" && (len(words) == 0 || !strings.HasPrefix(word, words[len(words)-1])) {
+			words = append(words, word)
+		}
+	}
+	return words
+}
+
+func (words stopWords) foundIn(folded []byte) bool {
+	for at := range folded {
+		later := sort.Search(len(words), func(i int) bool { return words[i] > string(folded[at:]) })
+		if later > 0 && ascii.Has(folded, at, words[later-1]) {
+			return true
+		}
+	}
+	return false
 }
 
 // anyRegexMatches remembers its last answer for each list, so that many matches on one line cost one reading of it.
@@ -90,7 +94,7 @@ func (s *Scratch) anyRegexMatches(list *allowlist, target Span) bool {
 		return last.matches
 	}
 	s.budget.Spend(target.End - target.Start)
-	matches := slices.ContainsFunc(list.regexes, func(re *regexp.Regexp) bool { return re.Match(s.text[target.Start:target.End]) })
+	matches := list.regexes.match(s.text[target.Start:target.End])
 	if s.verdicts == nil {
 		s.verdicts = map[*allowlist]verdict{}
 	}

@@ -2,7 +2,6 @@ package gitleaks
 
 import (
 	"bytes"
-	"cmp"
 	"math"
 	"slices"
 	"sort"
@@ -37,16 +36,48 @@ const shortWindow = 2 << 10
 
 // Reset points s at a text.
 func (s *Scratch) Reset(text []byte, budget *work.Budget) {
-	s.text, s.budget, s.folded, s.breaks = text, budget, s.folded[:0], s.breaks[:0]
+	s.text, s.budget, s.breaks = text, budget, s.breaks[:0]
 	s.reader.Reset(nil)
 	clear(s.verdicts)
 }
 
 // Find returns the places of a rule's secrets, valid until the next call.
-func (s *Scratch) Find(rule *Rule) []Span {
+// It is given the starts of the keywords at which the rule MayMatchAt, in order, or none.
+func (s *Scratch) Find(rule *Rule, keywords []int) []Span {
+	s.findWindows(rule, keywords)
+	return s.secretsInWindows(rule)
+}
+
+// FindAfter is Find for another reading of a text in which the same rule has just found nothing.
+// It runs no expression if the two read the same wherever there may be a match.
+func (s *Scratch) FindAfter(tried *Scratch, rule *Rule, keywords []int) []Span {
+	s.findWindows(rule, keywords)
+	isSame := func(a, b Span) bool {
+		return (a.Start == 0) == (b.Start == 0) && (a.End == len(s.text)) == (b.End == len(tried.text)) &&
+			bytes.Equal(s.context(rule, a), tried.context(rule, b))
+	}
+	if rule.isLocal() && slices.EqualFunc(s.windows, tried.windows, isSame) {
+		return nil
+	}
+	return s.secretsInWindows(rule)
+}
+
+// findWindows reads the whole text if it is given no keywords.
+func (s *Scratch) findWindows(rule *Rule, keywords []int) {
+	s.windows = s.windows[:0]
+	add := func(start, end int) { s.windows = append(s.windows, Span{Start: start, End: end}) }
+	if rule.split != nil && len(keywords) > 0 {
+		rule.split.Windows(s.text, keywords, add)
+	} else {
+		rule.pattern.dfa.Windows(s.text, add)
+	}
+}
+
+func (s *Scratch) secretsInWindows(rule *Rule) []Span {
 	s.found = s.findings(s.found[:0], rule)
 	for _, need := range rule.required {
 		if len(s.found) > 0 {
+			s.findWindows(need.rule, nil)
 			s.nearby = s.findings(s.nearby[:0], need.rule)
 			s.found = slices.DeleteFunc(s.found, func(f finding) bool { return !s.meets(f, need) })
 		}
@@ -58,17 +89,20 @@ func (s *Scratch) Find(rule *Rule) []Span {
 	return s.secrets
 }
 
+// context returns all that decides what a window holds: itself, the lead that may come before it, and a byte for \b.
+func (s *Scratch) context(rule *Rule, window Span) []byte {
+	return s.text[max(0, rule.pattern.lead.start(s.text, 0, window.Start)-1):window.End]
+}
+
 func (s *Scratch) findings(found []finding, rule *Rule) []finding {
-	for _, window := range s.windowsFor(&rule.outline) {
-		text, o := s.text[window.Start:window.End], &rule.outline
-		if !o.run.foundIn(text) || o.core != nil && !o.core.mayMatch(text, s.foldedText()[window.Start:window.End], &s.reader) {
-			continue
-		}
+	lastEnd := 0
+	for _, window := range s.windows {
 		for at := window.Start; at < window.End; {
-			groups, base := s.search(rule, at, window.End)
+			groups, base := s.search(&rule.pattern, at, window.End)
 			if groups == nil {
 				break
 			}
+			groups[0], lastEnd = rule.pattern.lead.start(s.text, lastEnd, base+groups[0])-base, base+groups[1]
 			f := finding{s.trimmed(base+groups[0], base+groups[1]), s.secretOf(rule, groups, base)}
 			if f.secret.Start < f.secret.End && s.isSecret(rule, f) {
 				found = append(found, f)
@@ -82,11 +116,11 @@ func (s *Scratch) findings(found []finding, rule *Rule) []finding {
 
 // search returns the groups of the first match in text[at:end], counted from base.
 // One search is linear, but each may read on to the end, so the budget pays for what was read.
-func (s *Scratch) search(rule *Rule, at, end int) (groups []int, base int) {
-	re := rule.regex
+func (s *Scratch) search(p *pattern, at, end int) (groups []int, base int) {
+	re := p.regex
 	if at > 0 {
 		_, size := utf8.DecodeLastRune(s.text[:at])
-		re, base = rule.resumed, at-size
+		re, base = p.resumed, at-size
 	}
 	if end-at <= shortWindow {
 		groups = re.FindSubmatchIndex(s.text[base:end])
@@ -100,43 +134,6 @@ func (s *Scratch) search(rule *Rule, at, end int) (groups []int, base int) {
 		groups = groups[2:]
 	}
 	return groups, base
-}
-
-// windowsFor returns the stretches that may hold a match, with a byte to spare at each end.
-func (s *Scratch) windowsFor(o *outline) []Span {
-	s.windows = s.windows[:0]
-	if o.literals == nil {
-		return append(s.windows, Span{End: len(s.text)})
-	}
-	folded, reach := s.foldedText(), o.longest+1
-	for _, literal := range o.literals {
-		for at := 0; at < len(folded); {
-			n := bytes.Index(folded[at:], []byte(literal))
-			if n < 0 {
-				break
-			}
-			// The window is a little wider, and so serves for the places that are stepped over.
-			s.windows = append(s.windows, Span{Start: max(0, at+n-reach), End: at + n + min(len(folded)-at-n, reach+reach/4)})
-			at += n + max(1, reach/4)
-		}
-	}
-	slices.SortFunc(s.windows, func(a, b Span) int { return cmp.Compare(a.Start, b.Start) })
-	merged := s.windows[:0]
-	for _, w := range s.windows {
-		if last := len(merged) - 1; last >= 0 && w.Start <= merged[last].End {
-			merged[last].End = max(merged[last].End, w.End)
-		} else {
-			merged = append(merged, w)
-		}
-	}
-	return merged
-}
-
-func (s *Scratch) foldedText() []byte {
-	if len(s.folded) == 0 {
-		s.folded = ascii.AppendFold(s.folded, s.text)
-	}
-	return s.folded
 }
 
 var lineFeed = ascii.Of("\n")

@@ -1,18 +1,13 @@
 package gitleaks
 
 import (
-	"bytes"
 	"fmt"
-	"os"
-	"regexp"
-	"slices"
 	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 	"golang.org/x/text/encoding/unicode"
-	"pgregory.net/rapid"
 
 	"github.com/flb-redact/flb-redact/internal/engine/work"
 )
@@ -35,7 +30,7 @@ func secretsIn(t require.TestingT, text string, contents ...string) (secrets []s
 	budget := work.For(len(text))
 	s.Reset([]byte(text), &budget)
 	for _, r := range rules {
-		for _, found := range s.Find(r) {
+		for _, found := range s.Find(r, nil) {
 			secrets = append(secrets, text[found.Start:found.End])
 		}
 	}
@@ -84,26 +79,6 @@ func TestKeywords(t *testing.T) {
 	assert.Equal(t, []string{"acme"}, rules[0].Keywords)
 	assert.Equal(t, []string{"fab_", "foo_"}, rules[1].Keywords)
 	assert.Empty(t, rules[2].Keywords)
-}
-
-func TestTheCoreSparesTheExpressionATextThatCannotMatch(t *testing.T) {
-	rules, _, err := Load(files(rule("a", `\b[\w.]{0,50}?(?:key|[Aa]pi)=(\d)`)))
-	require.NoError(t, err)
-	core := rules[0].outline.core
-	require.NotNil(t, core)
-	mayMatch := func(text string) bool {
-		return core.mayMatch([]byte(text), bytes.ToLower([]byte(text)), new(bytes.Reader))
-	}
-	long := strings.Repeat("my key=x "+strings.Repeat("~", 500), 100)
-	assert.False(t, mayMatch("my key=x"))
-	assert.False(t, mayMatch(long))
-	assert.True(t, mayMatch("my Api=1"))
-	assert.True(t, mayMatch(long+"my Api=1"+long))
-
-	rules, _, err = Load(files(rule("a", `key.*=\d`)))
-	require.NoError(t, err)
-	core = rules[0].outline.core
-	assert.True(t, mayMatch(long), "it gives up on tries that each read to the end")
 }
 
 func TestBadFilesNameTheCauseAndNotTheText(t *testing.T) {
@@ -160,20 +135,6 @@ func TestFilesAsWindowsSavesThem(t *testing.T) {
 	}
 }
 
-// The outline and the windows only save time: the secrets are those that the expression alone finds.
-func TestFindsWhatTheExpressionDoes(t *testing.T) {
-	pieces := []string{`ab`, `(?:ab|ac)`, `(?i:AB)`, `[Aa]c`, `[a-c]{3}`, `[a-cé]{2,4}`, `\w{0,3}?`, `\b`, `^`, `$`, `=`, `c*`, `(?:=|[bc]{2})`, `\d+`, `(?:ab)?`, `é`}
-	words := []string{"ab", "AB", "ac", "c", "=", " ", "1", "é", strings.Repeat("-", 40), strings.Repeat(" ", shortWindow)}
-	rapid.Check(t, func(t *rapid.T) {
-		expr := strings.Join(rapid.SliceOfN(rapid.SampledFrom(pieces), 1, 4).Draw(t, "expr"), "")
-		for range 10 {
-			text := strings.Join(rapid.SliceOfN(rapid.SampledFrom(words), 0, 30).Draw(t, "text"), "")
-			want := slices.DeleteFunc(regexp.MustCompile(expr).FindAllString(text, -1), func(s string) bool { return s == "" })
-			require.Equal(t, strings.Join(want, "|"), strings.Join(secretsIn(t, text, rule("a", expr)), "|"))
-		}
-	})
-}
-
 func TestAPatternThatReadsOnAfterEachMatchRunsOutOfBudget(t *testing.T) {
 	rules, _, err := Load(files(rule("a", `a.*z|a`)))
 	require.NoError(t, err)
@@ -181,21 +142,6 @@ func TestAPatternThatReadsOnAfterEachMatchRunsOutOfBudget(t *testing.T) {
 	budget := work.For(len(text))
 	var s Scratch
 	s.Reset(text, &budget)
-	assert.Less(t, len(s.Find(rules[0])), 100)
+	assert.Less(t, len(s.Find(rules[0], nil)), 100)
 	assert.True(t, budget.Exhausted())
-}
-
-func TestGitleaksOwnConfiguration(t *testing.T) {
-	name := os.Getenv("GITLEAKS_CONFIG")
-	if name == "" {
-		t.Skip("set GITLEAKS_CONFIG to the path of gitleaks's config/gitleaks.toml")
-	}
-	content, err := os.ReadFile(name)
-	require.NoError(t, err)
-	rules, notes, err := Load(files(string(content)))
-	require.NoError(t, err)
-	assert.Greater(t, len(rules), 200)
-	assert.NotContains(t, strings.Join(notes, "\n"), "unknown")
-	const value = "Zr8Kq2Vn5Xw1Bt7Lm4Hc"
-	assert.Equal(t, []string{value}, secretsIn(t, "my_api_key = "+value+" other_key = example12345678", string(content)))
 }

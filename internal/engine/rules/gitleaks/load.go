@@ -122,7 +122,7 @@ func (r *ruleConfig) extendWith(later *ruleConfig) {
 // addAllowlists hands a file's global allowlists to the rules that they cover.
 func (l *loader) addAllowlists(file string, c *config, covered []*ruleConfig) error {
 	for _, list := range withSingle(c.Allowlists, c.Allowlist) {
-		if _, err := list.compile(compiled{}); err != nil {
+		if _, err := list.compile(new(compiler)); err != nil {
 			return err
 		}
 		for _, id := range list.TargetRules {
@@ -145,9 +145,9 @@ func (l *loader) addAllowlists(file string, c *config, covered []*ruleConfig) er
 }
 
 func (l *loader) compile() (rules []*Rule, err error) {
-	all, cache := map[string]*Rule{}, compiled{}
+	all, shared := map[string]*Rule{}, new(compiler)
 	for _, c := range l.rules {
-		if all[c.ID], err = c.compile(cache); err != nil {
+		if all[c.ID], err = c.compile(shared); err != nil {
 			return nil, fmt.Errorf("rules file %s: rule %s: %w", c.file, c.ID, err)
 		}
 	}
