@@ -34,6 +34,8 @@ type Settings struct {
 	ToCAFile   string
 	ToCertFile string
 	ToKeyFile  string
+
+	ToMetadataInBody bool
 }
 
 // Forever is the KeepOldValues that never runs out.
