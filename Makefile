@@ -34,6 +34,7 @@ cli:
 # Tests that count allocations, and the longest ones, run only without the race detector.
 test:
 	@e2e/which-host >/dev/null
+	@command -v kube-apiserver >/dev/null && command -v etcd >/dev/null || echo "No kube-apiserver and etcd on the PATH: the tests against a Kubernetes API server are left out." >&2
 	go test -race ./...
 	go test $$(go list ./... | grep -v /e2e)
 	@if [ -f bench/go.mod ]; then cd bench && go test ./...; fi

@@ -24,6 +24,7 @@ type file struct {
 	path    string
 	info    fs.FileInfo
 	text    string
+	secret  *KubernetesSecret // in place of info and text, in a cluster
 	entries []entry
 
 	firstRead     time.Time // zero at start-up

@@ -32,9 +32,9 @@ type reading struct {
 	fault   error // the first file that failed
 }
 
-// read returns an error if the whole reading is of no use.
-func (s *source) read(now time.Time) (*reading, error) {
-	r := &reading{source: s, now: now, previous: map[string]*file{}, budget: maxSourceBytes}
+// read returns an error if the whole reading is of no use. room is how many entries the other sources leave.
+func (s *source) read(now time.Time, room int) (*reading, error) {
+	r := &reading{source: s, now: now, previous: make(map[string]*file, len(s.files)), budget: maxSourceBytes}
 	for _, f := range s.files {
 		r.previous[f.path] = f
 	}
@@ -46,6 +46,12 @@ func (s *source) read(now time.Time) (*reading, error) {
 		err = r.readDir(s.location, "", nil)
 	case envSource:
 		r.readEnv()
+	case clusterSource:
+		if s.cluster == nil {
+			return r, inFile(s.name, errNoCluster)
+		}
+		r.readCluster(room)
+		return r, nil
 	}
 	empty := !r.ignored && !slices.ContainsFunc(r.found, func(f *file) bool { return len(f.entries) > 0 })
 	switch {

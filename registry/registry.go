@@ -16,6 +16,8 @@ import (
 type Registry struct {
 	keep     time.Duration
 	ignore   []string
+	changed  <-chan struct{} // the cluster's
+	faults   []error         // of the first reading
 	statuses atomic.Pointer[[]SourceStatus]
 
 	mu      sync.Mutex
@@ -36,7 +38,7 @@ type SourceStatus struct {
 type Entry struct {
 	Name   string
 	Source string // as in SourceStatus
-	Place  string // "file:line", a file, or "$VARIABLE"
+	Place  string // "file:line", a file, "$VARIABLE", or a Secret's "namespace/name"
 }
 
 // Open reads every source. It fails if one is missing, malformed or without entries.
@@ -48,8 +50,14 @@ func Open(config Config) (*Registry, error) {
 	r := &Registry{keep: config.KeepOldValues, ignore: config.Ignore, sources: sources, old: map[Secret]OldValue{}}
 	var errs []error
 	for _, s := range sources {
-		_, err := r.reread(s, time.Time{})
-		errs = append(errs, err)
+		if _, err := r.reread(s, time.Time{}); err != nil && s.kind == clusterSource && s.cluster != nil {
+			r.faults = append(r.faults, err)
+		} else {
+			errs = append(errs, err)
+		}
+	}
+	if config.Cluster != nil {
+		r.changed = config.Cluster.Changed()
 	}
 	if err := errors.Join(errs...); err != nil {
 		return nil, err
@@ -58,6 +66,9 @@ func Open(config Config) (*Registry, error) {
 	r.publishStatuses()
 	return r, nil
 }
+
+// Faults returns what Open went on in spite of: one bad Secret in a cluster holds up no other.
+func (r *Registry) Faults() []error { return r.faults }
 
 // Update is the outcome of reading the sources again.
 type Update struct {
@@ -91,7 +102,7 @@ func (r *Registry) Refresh() Update {
 
 // reread takes the zero time at start-up.
 func (r *Registry) reread(s *source, now time.Time) (changed bool, err error) {
-	reading, err := s.read(now)
+	reading, err := s.read(now, MaxSecrets-r.countEntries()+s.countEntries())
 	s.visits = reading.visited
 	if err == nil && !slices.Equal(reading.found, s.files) {
 		if err = r.checkTogether(s, reading.found); err == nil {
@@ -124,6 +135,9 @@ func (r *Registry) checkTogether(s *source, next []*file) error {
 	files = append(files, next...)
 	written := make([]string, 0, r.countEntries())
 	for _, e := range entriesOf(files) {
+		if e.unvetted { // whoever writes one must not be able to stop a source
+			e.written = ""
+		}
 		written = append(written, e.written)
 	}
 	if len(written) > MaxSecrets {
@@ -191,9 +205,14 @@ func compareSecrets(a, b Secret) int {
 
 func (r *Registry) countEntries() (n int) {
 	for _, s := range r.sources {
-		for _, f := range s.files {
-			n += len(f.entries)
-		}
+		n += s.countEntries()
+	}
+	return n
+}
+
+func (s *source) countEntries() (n int) {
+	for _, f := range s.files {
+		n += len(f.entries)
 	}
 	return n
 }

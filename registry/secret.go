@@ -1,5 +1,5 @@
-// Package registry loads named secrets from files, folders and the
-// environment, and follows those sources as they change.
+// Package registry loads named secrets from files, folders, the environment
+// and a Kubernetes [Cluster], and follows those sources as they change.
 //
 // A source is read as a list of files, a parser turns each file into entries,
 // and every entry passes the checks that [Normalize] makes. A value that

@@ -21,6 +21,11 @@ type Config struct {
 	Optional []string // those of the sources above that may be missing or empty
 	Ignore   []string // names or globs of secrets to leave out
 
+	// Namespaces are names or globs of the Kubernetes namespaces whose Secrets are read from Cluster.
+	// Each entry is named namespace.secret.key, and is [Secret.Unvetted].
+	Namespaces []string
+	Cluster    Cluster
+
 	// KeepOldValues is how long a value stays a secret after it leaves its source.
 	KeepOldValues time.Duration
 }
@@ -28,12 +33,13 @@ type Config struct {
 type sourceKind string
 
 const (
-	fileSource sourceKind = "secrets_file"
-	dirSource  sourceKind = "secrets_dir"
-	envSource  sourceKind = "secrets_env"
+	fileSource    sourceKind = "secrets_file"
+	dirSource     sourceKind = "secrets_dir"
+	envSource     sourceKind = "secrets_env"
+	clusterSource sourceKind = "secrets_kubernetes"
 )
 
-// A source is one file, folder or pattern of variables, and what it last held.
+// A source is one file, folder, or pattern of variables or of namespaces, and what it last held.
 type source struct {
 	kind     sourceKind
 	prefix   string
@@ -42,6 +48,7 @@ type source struct {
 	name     string // safe to show
 	optional bool
 	ignore   []string
+	cluster  Cluster
 
 	files  []*file  // the last good reading
 	visits []string // the folders and links that the last reading went through
@@ -58,13 +65,13 @@ func newSources(config Config) ([]*source, error) {
 	for _, group := range []struct {
 		kind  sourceKind
 		specs []string
-	}{{fileSource, config.Files}, {dirSource, config.Dirs}, {envSource, config.Env}} {
+	}{{fileSource, config.Files}, {dirSource, config.Dirs}, {envSource, config.Env}, {clusterSource, config.Namespaces}} {
 		for i, spec := range group.specs {
 			s, err := newSource(group.kind, spec, i+1)
 			if err != nil {
 				return nil, err
 			}
-			s.ignore = config.Ignore
+			s.ignore, s.cluster = config.Ignore, config.Cluster
 			if !slices.ContainsFunc(sources, func(other *source) bool { return other.id == s.id }) {
 				sources = append(sources, s)
 			}
@@ -78,6 +85,8 @@ func newSource(kind sourceKind, spec string, position int) (*source, error) {
 	s.prefix, s.location = splitPrefix(spec)
 	if !s.safeToShow() {
 		s.name = fmt.Sprintf("%s entry %d", kind, position)
+	} else if kind == clusterSource {
+		s.name = "kubernetes:" + spec
 	}
 	s.status.Name = s.name
 
@@ -88,6 +97,8 @@ func newSource(kind sourceKind, spec string, position int) (*source, error) {
 		err = errors.New("nothing follows the prefix")
 	case kind == envSource:
 		_, err = path.Match(s.location, "")
+	case kind == clusterSource:
+		err = checkNamespaces(s.location)
 	case kind == fileSource && formatOf(s.location) == unknownFormat:
 		err = errUnknownFormat
 	default:
@@ -120,7 +131,7 @@ func markOptional(sources []*source, optional []string) error {
 		}
 		if !found {
 			return fmt.Errorf("secrets_optional entry %d is none of the sources: "+
-				"list it under secrets_file, secrets_dir or secrets_env too", i+1)
+				"list it under secrets_file, secrets_dir, secrets_env or secrets_kubernetes too", i+1)
 		}
 	}
 	return nil
@@ -134,6 +145,9 @@ var (
 // safeToShow guards against "secrets_env ${PASSWORD}", which Fluent Bit and
 // shells expand, so that the secret itself stands where its name belongs.
 func (s *source) safeToShow() bool {
+	if s.kind == clusterSource { // a variable may well hold a namespace, so only the spelling tells
+		return checkNamespaces(s.location) == nil
+	}
 	if s.kind == envSource {
 		return len(matchingVariables(s.location)) > 0 || usualVariable.MatchString(s.location) && !isVariableValue(s.location)
 	}

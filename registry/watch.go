@@ -22,11 +22,11 @@ const (
 	maxLinks         = 40 // as in Linux
 )
 
-// Watch calls [Registry.Refresh] on a file notification, when an old value
-// expires, and every interval unless that is 0. It reports each outcome, and
+// Watch calls [Registry.Refresh] on a file notification, on a change in the cluster,
+// when an old value expires, and every interval unless that is 0. It reports each outcome, and
 // returns once ctx is done, leaving nothing running.
 func (r *Registry) Watch(ctx context.Context, interval time.Duration, report func(Update)) {
-	var w watcher
+	w := watcher{cluster: r.changed}
 	defer w.close()
 	for ctx.Err() == nil {
 		// Watching starts before reading, so that no change falls between the two.
@@ -73,7 +73,7 @@ func (r *Registry) watchList() watchList {
 	defer r.mu.Unlock()
 	list := watchList{paths: map[string]bool{}, folders: map[string]bool{}}
 	for _, s := range r.sources {
-		if s.kind != envSource {
+		if s.kind == fileSource || s.kind == dirSource {
 			for _, path := range append([]string{s.location}, s.visits...) {
 				list.add(path)
 			}
@@ -111,6 +111,7 @@ func (l watchList) add(path string) {
 }
 
 type watcher struct {
+	cluster <-chan struct{}
 	notify  *fsnotify.Watcher
 	list    watchList
 	watched map[string]fs.FileInfo
@@ -179,6 +180,7 @@ func (w *watcher) wait(ctx context.Context, alarm <-chan time.Time) {
 			if !w.concerns(event.Name) {
 				continue
 			}
+		case <-w.cluster:
 		case <-errs: // notifications were lost, so anything may have changed
 		case <-quiet:
 			return

@@ -19,6 +19,9 @@ type Settings struct {
 	KeepOldValues   time.Duration
 	CacheSize       int
 
+	SecretsKubernetes         []string
+	SecretsKubernetesSelector string
+
 	Rules           []string
 	RulesFiles      []string
 	RulesDetectOnly []string

@@ -60,6 +60,13 @@ func commonRows() []row {
 			func(s *Settings) *[]string { return &s.SecretsDirs }),
 		list("secrets_env", "names or globs of environment variables that hold secrets",
 			func(s *Settings) *[]string { return &s.SecretsEnv }),
+		list("secrets_kubernetes", "namespaces or globs whose Secrets are read from the Kubernetes API server, and watched",
+			func(s *Settings) *[]string { return &s.SecretsKubernetes }),
+		single("secrets_kubernetes_selector", "", "a label selector that narrows those Secrets, as in redact=true,tier!=test",
+			func(s *Settings, value string) error {
+				s.SecretsKubernetesSelector = value
+				return nil
+			}),
 		list("secrets_optional", "those of the sources that may be missing or empty",
 			func(s *Settings) *[]string { return &s.SecretsOptional }),
 		list("secrets_ignore", "names or globs of secrets to leave out",

@@ -61,6 +61,10 @@ func (s *Stage) logNotes() {
 		notes = append(notes, "these names have more than one value, and so one label for different secrets: "+some(names)+
 			"; give their sources a prefix, as in orders=/run/secrets/orders")
 	}
+	if names := s.registry.Empty(); len(names) > 0 {
+		notes = append(notes, "no Secret is selected in "+some(names)+
+			"; check the namespace and the selector, or list it in secrets_optional if that is expected")
+	}
 	if len(s.Sources()) == 0 && len(s.Redactor().Rules()) == 0 {
 		notes = append(notes, "there is no source of secrets and no rule, so nothing is redacted")
 	}

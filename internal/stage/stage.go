@@ -7,9 +7,11 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"github.com/flb-redact/flb-redact/internal/kube"
 	"log/slog"
 	"sync"
 	"sync/atomic"
+	"time"
 
 	"github.com/flb-redact/flb-redact/internal/engine"
 	"github.com/flb-redact/flb-redact/internal/options"
@@ -35,6 +37,7 @@ type Entry = registry.Entry
 // A Stage is safe for concurrent use.
 type Stage struct {
 	registry *registry.Registry
+	cluster  *kube.Cluster // nil without secrets_kubernetes
 	walker   *record.Walker
 	redactor atomic.Pointer[engine.Redactor]
 	sources  atomic.Pointer[[]SourceStatus]
@@ -48,6 +51,7 @@ type Stage struct {
 
 // Open reads the sources, rule files and key files, and builds the first redactor.
 func Open(settings options.Settings, config Config) (*Stage, error) {
+	collectPredecessors()
 	s := &Stage{memory: config.Memory, messages: messages{log: cmp.Or(config.Log, slog.New(slog.DiscardHandler))}}
 	redacting, err := engineOptions(settings)
 	if err != nil {
@@ -56,26 +60,21 @@ func Open(settings options.Settings, config Config) (*Stage, error) {
 	if s.walker, err = newWalker(settings); err != nil {
 		return nil, err
 	}
-	s.registry, err = registry.Open(registry.Config{
-		Files:         settings.SecretsFiles,
-		Dirs:          settings.SecretsDirs,
-		Env:           settings.SecretsEnv,
-		Optional:      settings.SecretsOptional,
-		Ignore:        settings.SecretsIgnore,
-		KeepOldValues: settings.KeepOldValues,
-	})
-	if err != nil {
+	if err = s.openSources(settings); err != nil {
 		return nil, err
 	}
+	defer frugally(len(s.registry.Secrets()))()
 	processMemory.bequeath(s.memory, s.registry)
 	redactor, err := engine.New(s.registry.Secrets(), redacting)
 	if err != nil {
+		s.cluster.Close()
 		return nil, err
 	}
 	s.redactor.Store(redactor)
 	s.sources.Store(new(s.registry.Sources()))
 	processMemory.join(s.memory, s.registry)
 	s.logNotes()
+	s.messages.problems(s.registry.Faults(), time.Now())
 
 	ctx, cancel := context.WithCancel(context.Background())
 	s.stopWatching = cancel
@@ -124,6 +123,7 @@ func (s *Stage) Close() {
 	s.closing.Do(func() {
 		s.stopWatching()
 		s.watching.Wait()
+		s.cluster.Close()
 		processMemory.leave(s.memory, s.registry)
 	})
 }

@@ -52,6 +52,7 @@ func (s *Stage) surviveFault(run func()) {
 
 func (s *Stage) rebuild() error {
 	secrets := s.registry.Secrets()
+	defer frugally(len(secrets))()
 	next, err := s.Redactor().Derive(secrets)
 	if err != nil {
 		return fmt.Errorf("the changed secrets cannot be used: %w", err)
