@@ -23,7 +23,6 @@ type instance struct {
 	metrics     *metrics
 	stage       *stage.Stage
 	destination deliver.Destination // an output's
-	stopWaiting func()              // for the end of the host's grace
 
 	// A threaded input's timer may fire while the engine stops the instance.
 	lifetime sync.Mutex
@@ -36,7 +35,9 @@ func (v view) settings() (options.Settings, error) {
 		return options.Parse(options.Output, v.options)
 	}
 	// The host acts on "active", and leaves it in the list.
-	return options.Parse(options.Filter, slices.DeleteFunc(slices.Clone(v.options), isActiveOption))
+	return options.Parse(options.Filter, slices.DeleteFunc(slices.Clone(v.options), func(p options.Pair) bool {
+		return strings.EqualFold(p.Key, "active")
+	}))
 }
 
 // check loads all that the options name, and keeps nothing.
@@ -101,14 +102,11 @@ func (in *instance) open() error {
 		return err
 	}
 	if in.kind == outputKind {
-		config := deliver.Config{Log: in.log.Logger}
-		config.GraceOver, in.stopWaiting = watchGrace(in.grace)
-		in.destination, err = deliver.Open(settings, config)
+		if in.destination, err = deliver.Open(settings); err != nil {
+			return err
+		}
 	}
-	if err == nil {
-		err = in.openStage(settings)
-	}
-	if err != nil {
+	if err = in.openStage(settings); err != nil {
 		in.closeDestination()
 	}
 	return err
@@ -161,9 +159,6 @@ func stop(id uintptr) {
 }
 
 func (in *instance) closeDestination() {
-	if in.stopWaiting != nil {
-		in.stopWaiting()
-	}
 	if in.destination == nil {
 		return
 	}

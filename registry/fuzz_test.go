@@ -10,6 +10,8 @@ import (
 
 	"github.com/stretchr/testify/require"
 	"go.yaml.in/yaml/v3"
+
+	"github.com/flb-redact/flb-redact/internal/label"
 )
 
 // Every parser error is one of these, so none can hold a file's text.
@@ -72,8 +74,8 @@ func FuzzNormalize(f *testing.F) {
 			return
 		}
 		require.Contains(t, value, once[0].Value)
-		label := []byte(LabelPrefix + once[0].Name + "]")
-		require.Equal(t, len(label), LabelEnd(label, 0))
+		written := []byte(label.Prefix + once[0].Name + "]")
+		require.Equal(t, len(written), label.End(written, 0))
 		twice, err := Normalize(once)
 		require.NoError(t, err)
 		require.Equal(t, once, twice)

@@ -1,6 +1,10 @@
 package registry
 
-import "errors"
+import (
+	"errors"
+
+	"github.com/flb-redact/flb-redact/internal/label"
+)
 
 // MaxSecrets is the most secrets that a Registry holds or Normalize accepts.
 const MaxSecrets = 1_000_000
@@ -8,7 +12,7 @@ const MaxSecrets = 1_000_000
 const (
 	maxValueBytes  = 1 << 20
 	maxSourceBytes = 256 << 20
-	maxNameBytes   = 256
+	maxNameBytes   = label.MaxName
 )
 
 var (

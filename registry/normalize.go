@@ -5,6 +5,9 @@ import (
 	"fmt"
 	"strings"
 	"unicode"
+	"unicode/utf8"
+
+	"github.com/flb-redact/flb-redact/internal/label"
 )
 
 // ErrHoldsLabel is why a value that was copied from redacted text is refused.
@@ -58,7 +61,7 @@ func normalize(raw Secret) (Secret, error) {
 		return secret, errNameTooLong
 	case len(secret.Value) > maxValueBytes:
 		return secret, errValueTooLong
-	case holdsLabel(secret.Value):
+	case strings.Contains(secret.Value, label.Prefix) && label.In([]byte(secret.Value)):
 		return secret, ErrHoldsLabel
 	}
 	return secret, nil
@@ -85,13 +88,9 @@ func trimQuotes(value string) string {
 	return value
 }
 
-func isNameChar(c rune) bool {
-	return 'a' <= c && c <= 'z' || 'A' <= c && c <= 'Z' || '0' <= c && c <= '9' || c == '_' || c == '.' || c == '-'
-}
-
 func cleanName(name string) string {
 	return strings.Map(func(c rune) rune {
-		if isNameChar(c) {
+		if c < utf8.RuneSelf && label.IsNameByte(byte(c)) {
 			return c
 		}
 		return '_'

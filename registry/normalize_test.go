@@ -58,19 +58,6 @@ func TestNormalizeRefuses(t *testing.T) {
 	require.Len(t, kept, 3)
 }
 
-func TestLabelEnd(t *testing.T) {
-	for _, label := range []string{"[redacted a.B-1_]", "[redacted rule:jwt]", "[redacted rule:email#3fa1c09b77e2]"} {
-		require.Equal(t, 1+len(label), registry.LabelEnd([]byte("x"+label+"]"), 1))
-		for cut := range label {
-			require.Equal(t, -1, registry.LabelEnd([]byte(label[:cut]), 0))
-		}
-	}
-	for _, text := range []string{"[redacted ]", "[redacted a b]", "[redacted rule:]", "[redacted a#3fa1c09b77e2]",
-		"[redacted rule:a#3fa1c09b77eg]", "[redacted " + strings.Repeat("n", 257) + "]"} {
-		require.Equal(t, -1, registry.LabelEnd([]byte(text), 0), text)
-	}
-}
-
 func TestSecretPrintsAsItsName(t *testing.T) {
 	secret := registry.Secret{Name: "NAME", Value: canary}
 	for _, holder := range []any{secret, &secret, []registry.Secret{secret}, registry.OldValue{Secret: secret}} {

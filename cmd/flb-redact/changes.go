@@ -6,7 +6,6 @@ import (
 
 	"github.com/spf13/pflag"
 
-	"github.com/flb-redact/flb-redact/internal/clean"
 	"github.com/flb-redact/flb-redact/internal/engine"
 	"github.com/flb-redact/flb-redact/internal/record"
 )
@@ -42,41 +41,22 @@ func redacting(flags *pflag.FlagSet, read func(*input, format, changeFinder) err
 }
 
 type textRedactor struct {
-	stream engine.Stream
-	after  []byte
-	hits   []engine.Hit
+	lines  engine.Lines
 	labels []string
 }
 
-// byLines looks for suspect places within lines only, which is quicker.
-type byLines struct{ *engine.Redactor }
-
-func (r byLines) Clean(data []byte) int { return r.CleanLines(data) }
-
 func (t *textRedactor) eachChange(r *engine.Redactor, block []byte, visit func(change)) {
-	cursor := clean.NewCursor(byLines{r}, block)
-	for end := 0; end < len(block); {
-		start := end
-		end = len(block)
-		if next := bytes.IndexByte(block[start:], '\n'); next >= 0 {
-			end = start + next + 1
-		}
-		if t.stream.Idle() && cursor.Covers(start, end) {
-			end += bytes.LastIndexByte(block[end:cursor.End()], '\n') + 1
-			continue
-		}
-		line := withoutBreak(block[start:end])
-		t.after, t.hits = r.Append(t.after[:0], t.hits[:0], line, engine.Field{Stream: &t.stream})
+	t.lines.Each(r, block, func(line engine.Span, after []byte, hits []engine.Hit) {
 		t.labels = t.labels[:0]
-		for _, hit := range t.hits {
+		for _, hit := range hits {
 			if !hit.DetectOnly {
 				t.labels = addLabel(t.labels, hit.Label)
 			}
 		}
 		if len(t.labels) > 0 {
-			visit(change{start: start, end: start + len(line), after: t.after, labels: t.labels})
+			visit(change{start: line.Start, end: line.End, after: after, labels: t.labels})
 		}
-	}
+	})
 }
 
 type jsonRedactor struct {
@@ -85,11 +65,11 @@ type jsonRedactor struct {
 }
 
 func (j *jsonRedactor) eachChange(r *engine.Redactor, block []byte, visit func(change)) {
-	cursor, end := clean.NewCursor(byLines{r}, block), 0
+	cursor, end := r.NewLineCursor(block), 0
 	for whole := range bytes.Lines(block) {
 		line, start := withoutBreak(whole), end
 		end += len(whole)
-		if j.lines.PassesOver(r, line, func() bool { return cursor.Covers(start, end) }) {
+		if j.lines.PassesOver(r, line, func() bool { return cursor.IsQuiet(start, end) }) {
 			continue
 		}
 		if result := j.lines.Redact(r, line); result.Out != nil {

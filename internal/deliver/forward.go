@@ -8,7 +8,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"log/slog"
 	"net"
 	"os"
 	"slices"
@@ -22,18 +21,12 @@ import (
 
 const maxAckBytes = 1024
 
-var (
-	errNoAck  = errors.New("no acknowledgement")
-	errBadAck = errors.New("the answer is not this chunk's acknowledgement (a receiver with shared_key is not supported)")
-)
+var errBadAck = errors.New("the answer is not this chunk's acknowledgement (a receiver with shared_key is not supported)")
 
-const metadataAdvice = "records with metadata go in a form that only Fluent Bit takes; for Fluentd or Vector, set to_metadata: body"
-
-// forward speaks the Forward protocol's PackedForward mode.
+// forward speaks the Forward protocol's PackedForward mode, whose entries are
+// Fluent Bit's own bytes, so metadata and groups arrive as they were.
 type forward struct {
 	address string
-	fold    bool      // metadata and groups into the body
-	advise  func()    // at the first record that keeps them
 	tls     *tlsFiles // nil for plain TCP
 	timeout time.Duration
 	closed  context.Context
@@ -43,9 +36,8 @@ type forward struct {
 	idle []net.Conn // at most one a worker
 }
 
-func openForward(settings options.Settings, log *slog.Logger) (Destination, error) {
-	f := &forward{address: settings.To.Address, fold: settings.ToMetadataInBody, timeout: sendTimeout}
-	f.advise = sync.OnceFunc(func() { log.Info(metadataAdvice) })
+func openForward(settings options.Settings) (Destination, error) {
+	f := &forward{address: settings.To.Address, timeout: sendTimeout}
 	if settings.To.Kind == options.ToForwardTLS {
 		f.tls = &tlsFiles{ca: settings.ToCAFile, cert: settings.ToCertFile, key: settings.ToKeyFile}
 		if _, err := f.tls.config(); err != nil {
@@ -57,15 +49,8 @@ func openForward(settings options.Settings, log *slog.Logger) (Destination, erro
 }
 
 func (f *forward) Send(tag string, batch []byte) error {
-	for _, part := range split(simplify(batch, f.fold), maxChunkBytes) {
-		if part.hasMetadata {
-			f.advise()
-		}
-		err := f.sendChunk(tag, part)
-		if errors.Is(err, errNoAck) && part.hasMetadata {
-			err = fmt.Errorf("%w (%s)", err, metadataAdvice)
-		}
-		if err != nil {
+	for _, part := range split(batch, maxChunkBytes) {
+		if err := f.sendChunk(tag, part); err != nil {
 			return fmt.Errorf("forward to %s: %w", f.address, err)
 		}
 	}
@@ -98,13 +83,7 @@ func packedForward(tag string, part chunk, id string) []byte {
 	b = msgp.AppendBytes(msgp.AppendString(b, tag), part.entries)
 	b = msgp.AppendMapHeader(b, 2)
 	b = msgp.AppendString(msgp.AppendString(b, "chunk"), id)
-	b = msgp.AppendString(b, "size")
-	if part.hasMetadata {
-		// Fluentd would drop these entries and acknowledge them. A size that is no number makes
-		// it refuse the message instead, so they wait for a retry. Fluent Bit never reads the size.
-		b = msgp.AppendArrayHeader(b, 1)
-	}
-	return msgp.AppendInt(b, part.count)
+	return msgp.AppendInt(msgp.AppendString(b, "size"), part.count)
 }
 
 func (f *forward) dial() (net.Conn, error) {
@@ -147,7 +126,7 @@ func awaitAck(conn io.Reader, id string) error {
 			break
 		}
 		if err != nil {
-			return fmt.Errorf("%w: %w", errNoAck, err)
+			return fmt.Errorf("no acknowledgement: %w", err)
 		}
 	}
 	return errBadAck
@@ -174,6 +153,7 @@ func (f *forward) keepIdle(conn net.Conn) bool {
 	return true
 }
 
+// Close also ends any Send that is under way.
 func (f *forward) Close() error {
 	f.close()
 	for conn := f.takeIdle(); conn != nil; conn = f.takeIdle() {

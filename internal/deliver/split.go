@@ -19,15 +19,13 @@ var (
 
 // A chunk is the entries of one Forward message.
 type chunk struct {
-	entries     []byte
-	count       int
-	hasMetadata bool // some entry is [[time, metadata], body]
+	entries []byte
+	count   int
 }
 
 func (c *chunk) add(entry []byte) {
 	c.entries = append(c.entries, entry...)
 	c.count++
-	c.hasMetadata = c.hasMetadata || msgp.NextType(entry[1:]) == msgp.ArrayType
 }
 
 // split cuts a batch between records into chunks of about limit bytes. A group
@@ -38,8 +36,13 @@ func split(batch []byte, limit int) []chunk {
 	var openGroup []byte
 	holdsRecord := false
 	for len(batch) > 0 {
-		var entry []byte
-		entry, batch = cutValue(batch)
+		rest, err := msgp.Skip(batch)
+		if err != nil {
+			rest = nil
+		}
+		entry := batch[:len(batch)-len(rest)]
+		batch = rest
+
 		starts, ends := bytes.HasPrefix(entry, groupStart), bytes.HasPrefix(entry, groupEnd)
 		if holdsRecord && !ends && len(next.entries)+len(entry) > limit {
 			if openGroup != nil {

@@ -7,15 +7,16 @@ import (
 	"github.com/flb-redact/flb-redact/internal/engine/forms"
 	"github.com/flb-redact/flb-redact/internal/engine/rules"
 	"github.com/flb-redact/flb-redact/internal/engine/scan"
+	"github.com/flb-redact/flb-redact/internal/engine/work"
 	"github.com/flb-redact/flb-redact/registry"
 )
 
-func (l *lasting) build(secrets []registry.Secret) (*Redactor, error) {
+func (l *settings) build(secrets []registry.Secret) (*Redactor, error) {
 	secrets, err := registry.Normalize(secrets)
 	if err != nil {
 		return nil, err
 	}
-	r := &Redactor{lasting: l, seesAll: l.rules.Always(), byKey: map[string][]*forms.Value{}}
+	r := &Redactor{settings: l, byKey: map[string][]*forms.Value{}}
 	if len(secrets) > 0 {
 		inner, err := credentialFinder()
 		if err != nil {
@@ -102,22 +103,24 @@ var credentialFinder = sync.OnceValues(func() (*Redactor, error) {
 	if err != nil {
 		return nil, err
 	}
-	r := &Redactor{lasting: &lasting{rules: set}}
+	r := &Redactor{settings: &settings{rules: set}}
 	r.buildIndex()
 	return r, nil
 })
 
 func (r *Redactor) credentialsIn(value string) (found []string) {
 	text := []byte(value)
-	first := r.index.First(text, scan.WholeText, r.matters)
+	first := r.first(text)
 	if !first.Found() {
 		return nil
 	}
-	p := r.borrow(len(text))
-	defer p.release()
-	p.findSecrets(text, first)
-	for _, m := range p.runRules(nil, nil) {
-		found = append(found, value[m.Start:m.End])
+	s := r.borrow()
+	s.depth, s.reader.Budget = 1, work.For(len(text)) // one round, with no echoes
+	for _, f := range s.runLone(text, first, &Field{}) {
+		if f.replaces() && f.rule != rules.TooCostly {
+			found = append(found, value[f.Start:f.End])
+		}
 	}
+	s.release()
 	return found
 }

@@ -80,7 +80,8 @@ func checked(t require.TestingT, r *engine.Redactor, text string) (string, []eng
 	again, _ := r.Redact(out)
 	require.Equal(t, string(out), string(again), "a second pass changed it; the input was %q", text)
 	if len(hits) > 0 {
-		require.Less(t, r.Clean([]byte("\x92\xa3"+text+"\x01")), len(text)+2, "Clean passed over a hit")
+		cursor := r.NewCursor([]byte("\x92\xa3" + text + "\x01"))
+		require.False(t, cursor.IsQuiet(0, len(text)+3), "a Cursor passed over a hit")
 	}
 	return string(out), hits
 }

@@ -3,21 +3,13 @@ package engine
 import (
 	"bytes"
 	"slices"
-	"strings"
 
+	"github.com/flb-redact/flb-redact/internal/engine/ascii"
 	"github.com/flb-redact/flb-redact/internal/engine/escape"
 	"github.com/flb-redact/flb-redact/internal/engine/forms"
-	"github.com/flb-redact/flb-redact/internal/engine/rules"
 	"github.com/flb-redact/flb-redact/internal/engine/work"
-	"github.com/flb-redact/flb-redact/registry"
+	"github.com/flb-redact/flb-redact/internal/label"
 )
-
-const (
-	rulePrefix = "rule:"
-	maxName    = 256
-)
-
-var labelPrefix = []byte(registry.LabelPrefix)
 
 // labels are those that a text came with.
 type labels struct {
@@ -25,7 +17,7 @@ type labels struct {
 	// known labels are not matched again.
 	known []forms.Range
 	// shaped are the outermost stretches that look like a label, which rules pass over.
-	shaped []forms.Range
+	shaped []Span
 	open   []int
 }
 
@@ -36,7 +28,7 @@ func (p *pass) findLabels() *labels {
 	}
 	l.found, l.known, l.shaped = true, l.known[:0], l.shaped[:0]
 	for at := 0; ; {
-		next := bytes.Index(text[at:], labelPrefix)
+		next := label.IndexPrefix(text[at:])
 		if next < 0 {
 			return l
 		}
@@ -51,18 +43,18 @@ func (p *pass) readNestedLabels(at int) int {
 		for len(l.shaped) > 0 && l.shaped[len(l.shaped)-1].Start > start {
 			l.shaped = l.shaped[:len(l.shaped)-1]
 		}
-		l.shaped = append(work.Roomy(l.shaped), forms.Range{Start: start, End: end})
+		l.shaped = append(work.Roomy(l.shaped), Span{Start: start, End: end})
 	}
 	l.open = l.open[:0]
 	for start := at; at < len(text) && (at == start || len(l.open) > 0); {
 		switch c := text[at]; {
-		case c == '[' && bytes.HasPrefix(text[at:], labelPrefix):
-			end := registry.LabelEnd(text, at)
+		case c == '[' && ascii.Has(text, at, label.Prefix):
+			end := label.End(text, at)
 			if end < 0 {
-				l.open, at = append(l.open, at), at+len(labelPrefix)
+				l.open, at = append(l.open, at), at+len(label.Prefix)
 				continue
 			}
-			if name, _, _ := bytes.Cut(text[at+len(labelPrefix):end-1], []byte("#")); p.knows(name) {
+			if p.Knows(label.Name(text[at:end])) {
 				l.known = append(work.Roomy(l.known), forms.Range{Start: at, End: end})
 			}
 			closed(at, end)
@@ -73,7 +65,7 @@ func (p *pass) readNestedLabels(at int) int {
 				closed(l.open[last], at)
 			}
 			l.open = l.open[:last]
-		case escape.IsWord(c) || strings.IndexByte("_.-:#", c) >= 0:
+		case label.IsNameByte(c) || c == ':' || c == '#':
 			at++
 		default:
 			return at
@@ -82,20 +74,23 @@ func (p *pass) readNestedLabels(at int) int {
 	return at
 }
 
-// opaque appends the stretches that rules pass over: the secrets found, and what looks like a label.
-func (p *pass) opaque(all []rules.Span) []rules.Span {
+// findOpaque returns the stretches that rules pass over: the secrets found, and what looks like a label.
+func (p *pass) findOpaque() []Span {
+	p.opaque = p.appendOpaque(p.opaque[:0])
+	return p.opaque
+}
+
+func (p *pass) appendOpaque(all []Span) []Span {
 	shaped := p.findLabels().shaped
-	all = slices.Grow(all, len(p.spans)+len(shaped))
-	for _, s := range p.spans {
-		all = append(all, rules.Span(s.Range))
+	all = slices.Grow(all, len(p.findings)+len(shaped))
+	for _, s := range p.findings {
+		all = append(all, s.Span)
 	}
 	if len(shaped) == 0 {
 		return all
 	}
-	for _, label := range shaped {
-		all = append(all, rules.Span(label))
-	}
-	slices.SortFunc(all, func(a, b rules.Span) int { return a.Start - b.Start })
+	all = append(all, shaped...)
+	slices.SortFunc(all, func(a, b Span) int { return a.Start - b.Start })
 	merged := all[:1]
 	for _, s := range all[1:] {
 		if last := &merged[len(merged)-1]; s.Start < last.End {
@@ -108,21 +103,19 @@ func (p *pass) opaque(all []rules.Span) []rules.Span {
 }
 
 // Knows reports whether a label, "NAME" or "rule:ID", is one of this Redactor's, and so is left alone.
-func (r *Redactor) Knows(label string) bool { return r.knows([]byte(label)) }
-
-func (r *Redactor) knows(label []byte) bool {
+func (r *Redactor) Knows(name []byte) bool {
 	low, high := 0, len(r.summaries)
 	for low < high {
 		switch middle := (low + high) / 2; {
-		case r.summaries[middle].Name == string(label):
+		case r.summaries[middle].Name == string(name):
 			return true
-		case r.summaries[middle].Name < string(label):
+		case r.summaries[middle].Name < string(name):
 			low = middle + 1
 		default:
 			high = middle
 		}
 	}
-	return r.knownRules[string(label)]
+	return r.rules.Knows(name)
 }
 
 // ContainsLabel reports whether text holds a label, known or not, plain or escaped.
@@ -131,7 +124,7 @@ func ContainsLabel(text []byte) bool { return IndexLabel(text) >= 0 }
 
 // IndexLabel returns the place of the first label in text, or -1.
 func IndexLabel(text []byte) int {
-	word := labelPrefix[1 : len(labelPrefix)-1] // no encoder escapes letters
+	word := []byte(label.Prefix[1 : len(label.Prefix)-1]) // no encoder escapes letters
 	var reader *escape.Reader
 	for at := 0; ; at += len(word) {
 		next := bytes.Index(text[at:], word)
@@ -146,7 +139,7 @@ func IndexLabel(text []byte) int {
 		isBracket := func(r escape.Reading) bool { return string(r.Bytes()) == "[" }
 		before := reader.Before(at)
 		if i := slices.IndexFunc(before, isBracket); i >= 0 {
-			if start := before[i].End; registry.LabelEnd(unescapeLabel(reader, at), 0) > 0 {
+			if start := before[i].End; label.End(unescapeLabel(reader, at), 0) > 0 {
 				return start
 			}
 		}
@@ -155,14 +148,14 @@ func IndexLabel(text []byte) int {
 
 // unescapeLabel returns what follows a bracket, as far as a label could go, with each escape read as fully as it can be.
 func unescapeLabel(reader *escape.Reader, at int) []byte {
-	label := []byte{'['}
-	for at < len(reader.Text) && len(label) < 2*maxName {
+	plain := []byte{'['}
+	for at < len(reader.Text) && len(plain) < 2*label.MaxName {
 		readings := reader.At(at)
 		deepest := readings[len(readings)-1]
-		label, at = append(label, deepest.Bytes()...), deepest.End
-		if c := label[len(label)-1]; c == ']' || c == '[' && len(label) > 1 || c == ' ' && len(label) > len(labelPrefix) {
+		plain, at = append(plain, deepest.Bytes()...), deepest.End
+		if c := plain[len(plain)-1]; c == ']' || c == '[' && len(plain) > 1 || c == ' ' && len(plain) > len(label.Prefix) {
 			break
 		}
 	}
-	return label
+	return plain
 }

@@ -1,9 +1,7 @@
-// Package engine replaces registered secrets, in any of their forms, and what rules find, with labels.
+// Package engine finds registered secrets, in any of their forms, and what rules match, and writes labels in their places.
 //
-// A text's way is: scan for anchors (internal/scan), confirm each against the needles that the LRU
-// holds (internal/match), run the rules whose keywords were seen (internal/rules), resolve overlaps,
-// and write. If the labels may have changed how the rest reads, the output goes the same way again,
-// which is why redacting twice equals redacting once.
+// A record's way is: prefilter, verify (secrets, rules), findings, decide, rewrite. Finding is apart from rewriting:
+// Find gives each finding its place in the input, and Splice writes the labels in. docs/architecture.md follows a record through.
 package engine
 
 import (
@@ -30,6 +28,14 @@ type Options struct {
 	DetectOnly []string
 	// RuleFiles hold more rules.
 	RuleFiles []RuleFile
+	// AllowValues are values that rules leave alone, with * for any text and ? for any character.
+	AllowValues []string
+	// AllowKeys are names or globs under which rules match nothing.
+	AllowKeys []string
+	// SensitiveKeys are names or globs whose values go as a password's do.
+	SensitiveKeys []string
+	// DryRun rewrites nothing, and makes every hit DetectOnly.
+	DryRun bool
 	// CacheSize is how many secrets have their encoded variants kept at a time. Zero means 4096.
 	CacheSize int
 	// PseudonymKey, of 32 bytes or more, adds a keyed hash of the value to each rule's label.
@@ -63,35 +69,25 @@ type Field struct {
 	Stream *Stream
 }
 
-// Stream is what one line leaves for the next: a private key that has begun and not ended.
-// The zero value is ready. It is for one goroutine at a time.
-type Stream struct{ rules rules.Stream }
-
-// Idle reports whether the stream carries nothing, and so need not be kept.
-func (s *Stream) Idle() bool { return s == nil || s.rules.Idle() }
-
 // Redactor is immutable and safe for concurrent use.
 type Redactor struct {
 	index *scan.Index
-	// seesAll is set if some rule has no keyword, so that no text can be passed over.
-	seesAll bool
-	*lasting
+	*settings
+	thorough bool // no prefilter is used
 
 	values    []forms.Value
 	summaries []forms.Summary
 	// byKey holds the very short values by their names in lower case.
 	byKey   map[string][]*forms.Value
-	numbers bool
+	numbers bool // some value is a whole number
 	huge    hugeVariants
 }
 
-// lasting is what a Redactor hands on to those derived from it.
-type lasting struct {
-	rules        *rules.Set
-	ruleLabels   map[*rules.Rule]string
-	knownRules   map[string]bool
-	pseudonymKey []byte
-	variants     variants
+// settings are what a Redactor shares with those derived from it.
+type settings struct {
+	rules    *rules.Set
+	policy   policy
+	variants variants
 }
 
 // New returns a Redactor for the secrets. It fails on a bad option, past a limit, or if a value holds a label.
@@ -102,7 +98,7 @@ func New(secrets []registry.Secret, o Options) (*Redactor, error) {
 	if n := len(o.PseudonymKey); n > 0 && n < minPseudonymKey {
 		return nil, fmt.Errorf("the pseudonym key must have %d bytes or more", minPseudonymKey)
 	}
-	config := rules.Config{Rules: o.Rules, DetectOnly: o.DetectOnly}
+	config := rules.Config{Rules: o.Rules, DetectOnly: o.DetectOnly, SensitiveKeys: o.SensitiveKeys, AllowKeys: o.AllowKeys}
 	for _, file := range o.RuleFiles {
 		config.Files = append(config.Files, rules.File(file))
 	}
@@ -110,16 +106,11 @@ func New(secrets []registry.Secret, o Options) (*Redactor, error) {
 	if err != nil {
 		return nil, err
 	}
-	l := &lasting{
-		rules:        set,
-		ruleLabels:   map[*rules.Rule]string{},
-		knownRules:   map[string]bool{tooCostly: true},
-		pseudonymKey: slices.Clone(o.PseudonymKey),
+	allowed, err := parseAllowList(o.AllowValues)
+	if err != nil {
+		return nil, err
 	}
-	for _, rule := range set.Rules() {
-		l.ruleLabels[rule] = rulePrefix + rule.ID
-		l.knownRules[rulePrefix+rule.ID] = true
-	}
+	l := &settings{rules: set, policy: policy{allowed, slices.Clone(o.PseudonymKey), o.DryRun}}
 	if err := l.variants.allocate(o.CacheSize); err != nil {
 		return nil, err
 	}
@@ -132,8 +123,8 @@ func (r *Redactor) Derive(secrets []registry.Secret) (*Redactor, error) { return
 // Redact returns text with a label in place of each match, and the hits in order.
 // Clean text comes back as it is, with no allocation. Redact never writes to text.
 func (r *Redactor) Redact(text []byte) ([]byte, []Hit) {
-	first := r.index.First(text, scan.WholeText, r.matters)
-	if !first.Found() && !r.seesAll {
+	first := r.first(text)
+	if !first.Found() && !r.thorough && !r.rules.MayMatchWithoutKeyword(text) {
 		return text, nil
 	}
 	out, hits := r.rewrite(nil, nil, text, first, &Field{})
@@ -147,15 +138,21 @@ func (r *Redactor) Redact(text []byte) ([]byte, []Hit) {
 // It appends the redacted text to dst, and the hits to hits, with places counted from the start of what it appended.
 // If nothing is rewritten, dst comes back as it was, and the places of DetectOnly hits are in text.
 func (r *Redactor) Append(dst []byte, hits []Hit, text []byte, f Field) ([]byte, []Hit) {
-	first := r.index.First(text, scan.WholeText, r.matters)
-	if !first.Found() && !r.seesAll && f.Stream.Idle() && !r.watchesKey(&f, text) {
+	first := r.first(text)
+	if !first.Found() && !r.thorough && f.Stream.Idle() && !r.rules.MayMatchWithoutKeyword(text) && !r.first(f.Key).Found() {
 		return dst, hits
 	}
 	return r.rewrite(dst, hits, text, first, &f)
 }
 
-func (r *Redactor) watchesKey(f *Field, text []byte) bool {
-	return len(f.Key) > 0 && (len(r.byKey) > 0 && len(text) <= forms.MaxByOwnName || r.rules.WatchesKey(f.Key))
+func (r *Redactor) rewrite(dst []byte, hits []Hit, text []byte, first scan.Block, f *Field) ([]byte, []Hit) {
+	s := r.borrow()
+	findings := s.runLone(text, first, f)
+	if hits = appendHits(hits, findings); Rewrites(findings) {
+		dst = Splice(dst, text, findings)
+	}
+	s.release()
+	return dst, hits
 }
 
 // Format prints no more than a count, since a Redactor holds the secrets.

@@ -49,8 +49,8 @@ func TestLabels(t *testing.T) {
 		{"and over a nested one", "password=[redacted a[redacted b[redacted X]]c]", same},
 		{"but not over an open one", "token=[redacted X]ab12cd", "token=[redacted X][redacted rule:assignment]"},
 	})
-	require.True(t, r.Knows("S") && r.Knows("WORD") && r.Knows("rule:jwt") && r.Knows("rule:too-costly"))
-	require.False(t, r.Knows("T") || r.Knows("rule:email"))
+	require.True(t, r.Knows([]byte("S")) && r.Knows([]byte("WORD")) && r.Knows([]byte("rule:jwt")) && r.Knows([]byte("rule:too-costly")))
+	require.False(t, r.Knows([]byte("T")) || r.Knows([]byte("rule:email")))
 }
 
 func TestIndexLabel(t *testing.T) {
@@ -128,20 +128,21 @@ func TestJSONStaysJSON(t *testing.T) {
 	})
 }
 
-func TestCleanStopsAtARuleFilesKeyword(t *testing.T) {
+func TestACursorStopsAtARuleFilesKeyword(t *testing.T) {
 	out, _ := checked(t, mustNew(t, nil, engine.Options{RuleFiles: everyRule.RuleFiles}), "in with badge=a1")
 	require.Equal(t, "in with badge=[redacted rule:badge]", out)
 }
 
-func TestCleanStopsBeforeTheFirstSuspect(t *testing.T) {
-	r := mustNew(t, tulip, engine.Options{})
-	quiet := strings.Repeat("GET /a%20b docker_id=7 ready on port 9042\n", 100)
-	require.Equal(t, len(quiet), r.Clean([]byte(quiet)))
-	for _, suspect := range []string{"tulip-9042", "tulip%2D9042", "\xa8password\xa2xx", "dHVsaXA\ntOTA0Mg=="} {
-		require.InDelta(t, len(quiet)-10, r.Clean([]byte(quiet+suspect+quiet)), 24, suspect)
+func TestACursorPassesOverAllButTheLinesWithALiteral(t *testing.T) {
+	const line = "GET /a%20b docker_id=7 ready on port 9042, and more besides\n"
+	r, quiet := mustNew(t, tulip, engine.Options{}), strings.Repeat(line, 100)
+	for _, literal := range []string{"tulip-9042", "tulip%2D9042", "\xa8password\xa2xx", "dHVsaXA\ntOTA0Mg=="} {
+		cursor := r.NewCursor([]byte(quiet + literal + quiet))
+		require.True(t, cursor.IsQuiet(0, len(quiet)-len(line)), literal)
+		require.False(t, cursor.IsQuiet(len(quiet), len(quiet)+len(literal)), literal)
+		require.True(t, cursor.IsQuiet(len(quiet)+len(literal)+len(line), 2*len(quiet)+len(literal)), literal)
 	}
-	require.InDelta(t, len(quiet)-10, r.CleanLines([]byte(quiet+"tulip%2D9042\n")), 24)
-	require.Zero(t, mustNew(t, nil, engine.Options{Rules: []string{"identity"}}).Clean([]byte(quiet)))
+	require.False(t, new(engine.Cursor).IsQuiet(0, 0))
 }
 
 func TestDeriveKeepsTheLRU(t *testing.T) {

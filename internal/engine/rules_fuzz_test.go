@@ -3,14 +3,13 @@ package engine_test
 import (
 	"encoding/json"
 	"math/rand/v2"
-	"os"
-	"path/filepath"
 	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/require"
 	"pgregory.net/rapid"
 
+	"github.com/flb-redact/flb-redact/internal/cases"
 	"github.com/flb-redact/flb-redact/internal/engine"
 )
 
@@ -23,17 +22,8 @@ var everyRule = engine.Options{
 }
 
 func ruleExamples(tb testing.TB) (examples []string) {
-	names, err := filepath.Glob("rules/testdata/*.txt")
-	require.NoError(tb, err)
-	require.NotEmpty(tb, names)
-	const filler = "Zr8Kq2Vn5Xw1Bt7Lm4Hc9Jd3Fs6Gp0YaUe2Ri8Ok5Nx"
-	plain := strings.NewReplacer("«", "", "»", "", "⏎", "\n", "␍", "\r", "␛", "\x1b", "PRIV~KEY", "PRIVATE"+" KEY", "{b64}", filler, "{a20}", filler, "{a40}", filler)
-	for _, name := range names {
-		content, err := os.ReadFile(name)
-		require.NoError(tb, err)
-		for line := range strings.Lines(string(content)) {
-			examples = append(examples, plain.Replace(strings.TrimSpace(line)))
-		}
+	for _, example := range cases.Examples(tb, "*") {
+		examples = append(examples, cases.Unmark(example))
 	}
 	return examples
 }

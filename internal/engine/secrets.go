@@ -9,18 +9,13 @@ import (
 	"github.com/flb-redact/flb-redact/internal/engine/rules"
 	"github.com/flb-redact/flb-redact/internal/engine/scan"
 	"github.com/flb-redact/flb-redact/internal/engine/work"
+	"github.com/flb-redact/flb-redact/internal/label"
 )
 
-// matters is false of a keyword that the rules can dismiss at a glance, as they can most.
-func (r *Redactor) matters(text []byte, hit scan.Hit) bool {
-	to := unpack(hit.Ref)
-	return !to.isKeyword || r.rules.Matters(text, rules.Hit{Keyword: to.value, At: hit.At})
-}
-
-// findSecrets scans a text from its first block that is not quiet. It leaves spans for the secrets, and the keywords' places.
+// findSecrets scans a text from its first block that is not quiet. It leaves findings for the secrets, and the keywords' places.
 func (p *pass) findSecrets(text []byte, first scan.Block) {
 	p.reader.Reset(text)
-	p.spans, p.keywords, p.unsettled = p.spans[:0], p.keywords[:0], false
+	p.findings, p.keywords, p.unsettled = p.findings[:0], p.keywords[:0], false
 	p.labels.found, p.recent = false, recent{}
 	compactAt := 1 << 12
 	p.finder.Start(p.index, &p.reader, scan.WholeText, first)
@@ -32,9 +27,9 @@ func (p *pass) findSecrets(text []byte, first scan.Block) {
 				p.confirm(to, hit.At)
 			}
 		}
-		if len(p.spans) > compactAt { // a periodic secret has a span at every byte
+		if len(p.findings) > compactAt { // a periodic secret has a span at every byte
 			p.resolveSecrets()
-			compactAt += 2 * len(p.spans)
+			compactAt += 2 * len(p.findings)
 		}
 	}
 }
@@ -78,17 +73,17 @@ func (p *pass) confirm(to ref, at int) {
 	}
 	p.recent.matches[p.recent.next%uint(len(p.recent.matches))] = recentMatch{m.Range, to.value, to.needle}
 	p.recent.next++
-	p.addOutsideLabels(span{Range: m.Range, value: v, fit: m.Fit})
+	p.addOutsideLabels(Finding{Span: Span(m.Range), value: v, fit: m.Fit})
 }
 
 // addOutsideLabels drops a match that takes in part of a known label. Only if much of it
 // lies outside is that more than chance, and then that much is kept.
-func (p *pass) addOutsideLabels(s span) {
+func (p *pass) addOutsideLabels(s Finding) {
 	const minOutside = 8
 	known := p.labels.known
 	known = known[sort.Search(len(known), func(i int) bool { return known[i].End > s.Start }):]
-	if len(known) == 0 || known[0].Start >= s.End || p.isWholePseudonym(s.Range, known[0]) {
-		p.spans = append(work.Roomy(p.spans), s)
+	if len(known) == 0 || known[0].Start >= s.End || p.isWholePseudonym(s.Span, Span(known[0])) {
+		p.findings = append(work.Roomy(p.findings), s)
 		return
 	}
 	if s.Start < known[0].Start {
@@ -97,22 +92,22 @@ func (p *pass) addOutsideLabels(s span) {
 		s.End = min(s.End, known[1].Start)
 	}
 	if s.End-s.Start >= minOutside {
-		p.spans = append(work.Roomy(p.spans), s)
+		p.findings = append(work.Roomy(p.findings), s)
 	}
 }
 
 // isWholePseudonym keeps a made-up pseudonym from hiding a secret.
-func (p *pass) isWholePseudonym(found, label forms.Range) bool {
-	return found.End == label.End-1 && found.End-found.Start == pseudonymDigits &&
-		found.Start > label.Start && p.reader.Text[found.Start-1] == '#'
+func (p *pass) isWholePseudonym(found, in Span) bool {
+	return found.End == in.End-1 && found.End-found.Start == 2*label.PseudonymSize &&
+		found.Start > in.Start && p.reader.Text[found.Start-1] == '#'
 }
 
 // findByKey matches a very short value in a field of its own name.
 func (p *pass) findByKey(key []byte) {
-	if len(key) > maxName {
+	if len(key) > label.MaxName {
 		return
 	}
-	lower := make([]byte, 0, maxName)
+	lower := make([]byte, 0, label.MaxName)
 	for _, c := range key {
 		if c >= 'A' && c <= 'Z' {
 			c |= 0x20
@@ -122,9 +117,9 @@ func (p *pass) findByKey(key []byte) {
 	text := p.reader.Text
 	for _, v := range p.byKey[string(lower)] {
 		if string(text) == v.Text {
-			p.spans = append(p.spans, span{Range: forms.Range{End: len(text)}, value: v, fit: match.Verbatim})
+			p.findings = append(p.findings, Finding{Span: Span{End: len(text)}, value: v, fit: match.Verbatim})
 		} else if bytes.EqualFold(text, []byte(v.Text)) {
-			p.spans = append(p.spans, span{Range: forms.Range{End: len(text)}, value: v, fit: match.Recased})
+			p.findings = append(p.findings, Finding{Span: Span{End: len(text)}, value: v, fit: match.Recased})
 		}
 	}
 }

@@ -1,73 +1,82 @@
 package engine
 
 import (
-	"crypto/hmac"
-	"crypto/sha256"
-	"encoding/hex"
 	"slices"
-	"sort"
 
-	"github.com/flb-redact/flb-redact/internal/engine/escape"
-	"github.com/flb-redact/flb-redact/registry"
+	"github.com/flb-redact/flb-redact/internal/jsonscan"
+	"github.com/flb-redact/flb-redact/internal/label"
 )
 
-const pseudonymDigits = 12
+// Rewrites reports whether any of the findings changes its text.
+func Rewrites(findings []Finding) bool { return slices.ContainsFunc(findings, Finding.replaces) }
 
-// write appends text with its spans replaced. It adds their hits, and moves those of earlier rounds, from hits[own] on.
-func (p *pass) write(dst []byte, hits []Hit, own int, text []byte) ([]byte, []Hit) {
-	const usualLabel = 40
-	base, from, earlier := len(dst), 0, len(hits)
-	dst, hits = slices.Grow(dst, len(text)+usualLabel*len(p.spans)), slices.Grow(hits, len(p.spans))
-	p.shifts = append(p.shifts[:0], 0)
-	for _, s := range p.spans {
-		dst = append(dst, text[from:s.Start]...)
-		if s.value == nil && s.rule == nil {
-			dst = append(dst, '"')
-		} else {
-			hit := Hit{Label: p.label(s), Start: len(dst) - base}
-			dst = append(append(dst, registry.LabelPrefix...), hit.Label...)
-			if s.rule != nil && len(p.pseudonymKey) > 0 {
-				dst = p.appendPseudonym(dst, text[s.Start:s.End])
+// Splice appends a text with labels in the places of its findings. It is the one writer.
+func Splice(dst, text []byte, findings []Finding) []byte {
+	dst, from := slices.Grow(dst, SplicedSize(text, findings)), 0
+	for i := range findings {
+		switch f := &findings[i]; f.Action {
+		case Replace:
+			dst, from = label.Append(append(dst, text[from:f.Start]...), f.Label(), f.pseudonymIfAny()), f.End
+		case Quote:
+			dst, from = append(dst, text[from:f.Start]...), f.Start
+			for range f.growth() - 1 {
+				dst = append(dst, '\\')
 			}
-			dst = append(dst, ']')
-			hit.End = len(dst) - base
-			hits = append(hits, hit)
-		}
-		if from = s.End; earlier > own {
-			p.shifts = append(p.shifts, len(dst)-base-from)
+			dst = append(dst, '"')
+		case Detect:
 		}
 	}
-	for i := own; i < earlier; i++ {
-		shift := p.shifts[sort.Search(len(p.spans), func(j int) bool { return p.spans[j].End > hits[i].Start })]
-		hits[i].Start += shift
-		hits[i].End += shift
-	}
-	return append(dst, text[from:]...), hits
+	return append(dst, text[from:]...)
 }
 
-func (p *pass) label(s span) string {
-	if s.value != nil {
-		return s.value.Label
+// SplicedSize is the length of what Splice appends.
+func SplicedSize(text []byte, findings []Finding) int {
+	size := len(text)
+	for i := range findings {
+		size += findings[i].growth()
 	}
-	return p.ruleLabels[s.rule]
+	return size
 }
 
-// appendPseudonym hashes the value with its escapes undone, so that it has one pseudonym in every form.
-func (p *pass) appendPseudonym(dst, value []byte) []byte {
-	if p.macOwner != p.lasting {
-		p.mac, p.macOwner = hmac.New(sha256.New, p.pseudonymKey), p.lasting
+func (f *Finding) pseudonymIfAny() []byte {
+	if f.hasPseudonym {
+		return f.pseudonym[:]
 	}
-	for depth := 0; depth < escape.MaxDepth && escape.Index(value) >= 0; depth++ {
-		value = escape.Decode(value)
-	}
-	p.mac.Reset()
-	p.mac.Write(value)
-	return hex.AppendEncode(append(dst, '#'), p.mac.Sum(p.sum[:0])[:pseudonymDigits/2])
+	return nil
 }
 
-func (p *pass) appendDetections(hits []Hit) []Hit {
-	for _, s := range p.spans {
-		hits = append(hits, Hit{Label: p.label(s), Start: s.Start, End: s.End, DetectOnly: true})
+// growth is how much longer a finding makes its text.
+func (f *Finding) growth() int {
+	switch f.Action {
+	case Replace:
+		return label.Size(f.Label(), f.hasPseudonym) - (f.End - f.Start)
+	case Quote:
+		return 1 << f.depth
+	default:
+		return 0
+	}
+}
+
+// appendHits gives the findings their places in what Splice writes.
+func appendHits(hits []Hit, findings []Finding) []Hit {
+	hits, shift := slices.Grow(hits, len(findings)), 0
+	for i := range findings {
+		f := &findings[i]
+		start := f.Start + shift
+		if shift += f.growth(); f.Action != Quote {
+			hits = append(hits, Hit{Label: f.Label(), Start: start, End: f.End + shift, DetectOnly: f.detects()})
+		}
 	}
 	return hits
+}
+
+// Respell moves the findings of a decoded JSON string to their places in its content as it is written.
+// Each grows to whole escapes, and all else keeps its spelling.
+func Respell(findings []Finding, content []byte) {
+	spelling := jsonscan.Spell(content)
+	for i := range findings {
+		f := &findings[i]
+		f.Start, f.End = spelling.Written(f.Start, f.End)
+		f.depth++
+	}
 }

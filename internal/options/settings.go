@@ -37,8 +37,6 @@ type Settings struct {
 	ToCAFile   string
 	ToCertFile string
 	ToKeyFile  string
-
-	ToMetadataInBody bool
 }
 
 // Forever is the KeepOldValues that never runs out.

@@ -8,7 +8,8 @@ import (
 	"strings"
 	"unicode/utf8"
 
-	"github.com/flb-redact/flb-redact/registry"
+	"github.com/flb-redact/flb-redact/internal/engine/fields"
+	"github.com/flb-redact/flb-redact/internal/label"
 )
 
 const (
@@ -34,7 +35,7 @@ func (p *path) pop()              { p.steps = p.steps[:len(p.steps)-1] }
 
 // accessor writes the path into room as a record accessor. It reads no more of a key than fits,
 // so that one long key over many matches costs nothing.
-func (p *path) accessor(room []byte, withIndexes bool) []byte {
+func (p *path) accessor(room []byte) []byte {
 	field := room[:0]
 	if p.place == InMetadata {
 		field = append(field, metadataPrefix...)
@@ -46,9 +47,8 @@ func (p *path) accessor(room []byte, withIndexes bool) []byte {
 		}
 		key := s.key[:min(len(s.key), maxFieldBytes)]
 		switch {
-		case s.index >= 0 && withIndexes:
-			field = append(strconv.AppendInt(append(field, '['), int64(s.index), 10), ']')
 		case s.index >= 0:
+			field = append(strconv.AppendInt(append(field, '['), int64(s.index), 10), ']')
 		case i == 0 && isIdentifier(key):
 			field = append(field, key...)
 		default:
@@ -85,68 +85,42 @@ func cutField(field []byte) []byte {
 		end--
 	}
 	// Contains is far quicker than LastIndex.
-	if head := field[:min(len(field), end+len(registry.LabelPrefix)-1)]; bytes.Contains(head, []byte(registry.LabelPrefix)) {
-		if label := bytes.LastIndex(head, []byte(registry.LabelPrefix)); label > 0 && bytes.IndexByte(field[label:end], ']') < 0 {
-			end = label
+	if head := field[:min(len(field), end+len(label.Prefix)-1)]; bytes.Contains(head, []byte(label.Prefix)) {
+		if start := bytes.LastIndex(head, []byte(label.Prefix)); start > 0 && bytes.IndexByte(field[start:end], ']') < 0 {
+			end = start
 		}
 	}
 	return field[:end]
 }
 
-// selector is a tree of the fields that options name. A nil one names nothing.
-type selector struct {
-	skip, skipRules bool
-	members         map[string]*selector
-	elements        map[int]*selector
-}
+var accessorStep = regexp.MustCompile(`^(?:\$([^\s\[\]'"$*]+)|\$?\['((?:[^']|'')*)'\]|\[(\d{1,9})\]|(\$?\[\*\]))`)
 
-func (s *selector) member(key []byte) *selector {
-	if s == nil || s.members == nil {
-		return nil
-	}
-	return s.members[string(key)]
-}
+// These do not quote the text, where a slip could have put a secret.
+var (
+	errAccessor = errors.New("want a record accessor, such as $kubernetes['labels'], $items[0], $items[*]['id'] or metadata:$otlp")
+	errWildcard = errors.New("['*'] is a key that is a star; for any key or element write [*]")
+)
 
-func (s *selector) element(index int) *selector {
-	if s == nil {
-		return nil
-	}
-	return s.elements[index]
-}
-
-func branch[K comparable](children *map[K]*selector, key K) *selector {
-	if *children == nil {
-		*children = map[K]*selector{}
-	}
-	if (*children)[key] == nil {
-		(*children)[key] = &selector{}
-	}
-	return (*children)[key]
-}
-
-var accessorStep = regexp.MustCompile(`^(?:\$([^\s\[\]'"$]+)|\$?\['((?:[^']|'')*)'\]|\[(\d{1,9})\])`)
-
-// errAccessor does not quote the text, where a slip could have put a secret.
-var errAccessor = errors.New("want a record accessor, such as $kubernetes['labels'], $items[0] or metadata:$otlp")
-
-// selectField returns the selector for a record accessor, adding it to the tree.
-func (w *Walker) selectField(accessor string) (*selector, error) {
-	field := &w.selectors[InBody]
+// ParseAccessor returns the fields that a record accessor names. Its Root is a Place.
+func ParseAccessor(accessor string) (selector fields.Selector, err error) {
 	rest, inMetadata := strings.CutPrefix(accessor, metadataPrefix)
 	if inMetadata {
-		field = &w.selectors[InMetadata]
+		selector.Root = int(InMetadata)
 	}
 	for first := true; first || rest != ""; first = false {
 		match := accessorStep.FindStringSubmatch(rest)
 		if match == nil || first != (rest[0] == '$') {
-			return nil, errAccessor
+			return selector, errAccessor
 		}
+		next := fields.Step{Key: match[1] + strings.ReplaceAll(match[2], "''", "'"), Index: fields.ByKey}
 		if index, err := strconv.Atoi(match[3]); err == nil {
-			field = branch(&field.elements, index)
-		} else {
-			field = branch(&field.members, match[1]+strings.ReplaceAll(match[2], "''", "'"))
+			next.Index = index
+		} else if match[4] != "" {
+			next.Index = fields.Any
+		} else if next.Key == "*" {
+			return selector, errWildcard
 		}
-		rest = rest[len(match[0]):]
+		selector.Path, rest = append(selector.Path, next), rest[len(match[0]):]
 	}
-	return field, nil
+	return selector, nil
 }

@@ -20,8 +20,7 @@ func (p *pass) annotate(problem string) {
 	}
 
 	for at, name := range p.names.displaced {
-		p.hits = p.hits[:0]
-		p.replaceText(p.token(at), p.text(p.token(at)), name)
+		p.edits.replace(at, p.token(at).end, p.syntax.appendString(p.edits.patch, name))
 	}
 	for _, f := range p.layout.fields {
 		if f.inTarget && due[f.name] {
@@ -61,7 +60,7 @@ func (p *pass) addAuditFields(due [auditNames]bool, problem string) {
 }
 
 // appendValue packs one audit field's value.
-func (f *findings) appendValue(dst []byte, name auditName, problem string) []byte {
+func (f *auditLists) appendValue(dst []byte, name auditName, problem string) []byte {
 	switch name {
 	case auditCount:
 		return msgp.AppendUint64(dst, uint64(f.count))

@@ -1,6 +1,10 @@
 package record
 
-import "bytes"
+import (
+	"bytes"
+
+	"github.com/flb-redact/flb-redact/internal/jsonscan"
+)
 
 // Audit is what a redacted line of JSON says about itself.
 type Audit struct {
@@ -36,7 +40,7 @@ var auditHolders = [][]string{
 // Fluent Bit's json_lines puts them, or false if the line is no JSON object.
 func ReadAudit(line []byte) (Audit, bool) {
 	var audit Audit
-	if !isObject(line) {
+	if !new(jsonscan.Validator).IsObject(line) {
 		return audit, false
 	}
 	if !bytes.Contains(line, []byte(auditPrefix)) {

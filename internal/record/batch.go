@@ -5,7 +5,6 @@ import (
 	"runtime/debug"
 	"time"
 
-	"github.com/flb-redact/flb-redact/internal/clean"
 	"github.com/flb-redact/flb-redact/internal/engine"
 )
 
@@ -25,7 +24,7 @@ func (w *Walker) Batch(r *engine.Redactor, tag, batch []byte, use func(Result)) 
 		p.result = Result{Out: appendFault(p.out[:0], nil), Records: 1, Errors: 1}
 	}
 	use(p.result)
-	if cap(p.out)+cap(p.arena) <= maxPooledBytes {
+	if cap(p.out)+cap(p.arena)+cap(p.fields.Room)+64*cap(p.fields.Nodes) <= maxPooledBytes {
 		p.release()
 		w.passes.Put(p)
 	}
@@ -50,8 +49,8 @@ type progress struct {
 
 func (p *pass) batch(tag, batch []byte) {
 	p.progress = progress{events: eventReader{batch: batch}}
-	p.streams = p.walker.streams.load(p.streams[:0], tag)
-	hadStreams := len(p.streams) > 0
+	isReplay := p.walker.streams.begin(&p.stream, tag, batch)
+	wasIdle := p.stream.Idle()
 
 	retried := -1
 	for at := 0; at < len(batch); {
@@ -59,7 +58,7 @@ func (p *pass) batch(tag, batch []byte) {
 			break
 		}
 		// The fault may have come from looking ahead, so the event gets one more try without that.
-		p.cursor, p.data = clean.Cursor{}, batch
+		p.cursor, p.data = engine.Cursor{}, batch
 		if at = p.event.start; at != retried {
 			retried = at
 			continue
@@ -72,8 +71,8 @@ func (p *pass) batch(tag, batch []byte) {
 		at = p.event.end
 	}
 
-	if hadStreams || len(p.streams) > 0 {
-		p.walker.streams.store(tag, ageStreams(p.streams, p.result.Records))
+	if !isReplay && (!wasIdle || !p.stream.Idle()) {
+		p.walker.streams.end(&p.stream, tag)
 	}
 	if len(p.out) > 0 {
 		p.out = append(p.out, batch[p.copied:]...)
@@ -86,15 +85,25 @@ func (p *pass) eventsFrom(at int) {
 	for ; at < len(batch); at = e.end {
 		if p.problem = p.events.next(e, at); p.problem != "" {
 			p.damagedEvent()
-		} else if suspect := p.isSuspect(e); suspect || p.walker.annotate == AnnotateAlways {
-			if p.record(e, suspect); len(p.edits.list) > 0 {
-				p.startOutput()
-				p.out = p.edits.apply(p.out, batch, e.start, e.end)
-				p.commit(!e.isMarker())
-			}
+		} else if isCandidate := p.isCandidate(e); isCandidate || p.walker.annotate == AnnotateAlways {
+			p.wholeEvent(isCandidate)
 		}
 		p.endEvent()
 	}
+}
+
+func (p *pass) wholeEvent(isCandidate bool) {
+	e := &p.event
+	if !p.record(e, isCandidate) {
+		p.problem = problemTooMany
+		p.damagedEvent()
+		return
+	}
+	if len(p.edits.list) > 0 {
+		p.startOutput()
+		p.out = p.edits.apply(p.out, p.events.batch, e.start, e.end)
+	}
+	p.commit(!e.isMarker())
 }
 
 func (p *pass) damagedEvent() {

@@ -94,7 +94,7 @@ func TestAwkwardBatchesTakeMemoryInProportion(t *testing.T) {
 		runtime.ReadMemStats(&before)
 		result := once(walker(t, digested), r, "tag", batch)
 		runtime.ReadMemStats(&after)
-		assert.True(t, result.Out != nil && !bytes.Contains(result.Out, []byte(tulip)), name)
+		assert.True(t, result.Out != nil && !bytes.Contains(result.Out, []byte(tulip)), "%s: %.200q", name, result.Out)
 		return after.TotalAlloc - before.TotalAlloc
 	}
 	small := awkwardBatches(size)

@@ -3,13 +3,15 @@ package record
 import (
 	"github.com/tinylib/msgp/msgp"
 
-	"github.com/flb-redact/flb-redact/internal/clean"
+	"github.com/flb-redact/flb-redact/internal/engine"
+	"github.com/flb-redact/flb-redact/internal/engine/fields"
 )
 
 // The values of redaction_error.
 const (
 	problemMalformed = "not a log record; scanned as raw text"
 	problemTooDeep   = "nested deeper than 128 levels; scanned as raw text"
+	problemTooMany   = "more than 2097152 keys and values; scanned as raw text"
 	problemFault     = "internal fault; the record's content was withheld"
 )
 
@@ -31,7 +33,7 @@ func (p *pass) salvage(raw []byte) []byte {
 	p.path.push(step{logKey, -1})
 	p.noteDigest(raw)
 
-	p.data, p.cursor = raw, clean.NewCursor(p.redactor, raw)
+	p.data = raw
 	if p.token(0).isContainer() {
 		p.scanTokens()
 	}
@@ -40,7 +42,10 @@ func (p *pass) salvage(raw []byte) []byte {
 	p.edits.reset()
 	p.found.lists[auditDetections] = p.found.lists[auditDetections][:0] // the next scan finds them again
 
-	text, _ := p.redactValue(p.arena[from:], &slot{key: logKey}, p.openStream())
+	text := p.arena[from:]
+	findings := p.findAlone(text, logKey, fields.Text, 0, &p.stream)
+	p.list(findings)
+	text = p.redacted(text, findings)
 	if p.found.count == 0 {
 		p.found.lists[auditDigests] = p.found.lists[auditDigests][:0]
 	}
@@ -51,30 +56,44 @@ func (p *pass) salvage(raw []byte) []byte {
 // Raw text alone would miss a packed number, a field named like a credential, and a short
 // secret whose length byte happens to be a letter.
 func (p *pass) scanTokens() {
-	var in slot
+	var key []byte
 	elements := 0 // that still take the key
 	for at := 0; ; {
 		t := p.token(at)
 		switch t.kind {
 		case kindInvalid:
-			p.walkValue(p.syntax.cutText(p.data, at), &in)
+			p.scanToken(p.syntax.cutText(p.data, at), key)
 			return
 		case kindArray:
 			elements = t.size
 		case kindMap, kindClose:
-			in, elements = slot{}, 0
+			key, elements = nil, 0
 		default:
-			p.walkValue(t, &in)
+			p.scanToken(t, key)
 			if elements > 1 || elements < 0 {
 				elements--
 				break
 			}
-			in, elements = slot{}, 0
+			key, elements = nil, 0
 			if t.kind == kindString {
-				in = slot{key: afterLabels(p.text(t)), suspect: !p.isClean(t)}
+				key = p.text(t)
 			}
 		}
 		at = t.end
+	}
+}
+
+func (p *pass) scanToken(t token, key []byte) {
+	n := fields.Node{Kind: fields.Text, Span: engine.Span{Start: t.start, End: t.end}}
+	switch t.kind {
+	case kindInvalid, kindConstant:
+		return
+	case kindNumber:
+		n.Kind = fields.Number
+	}
+	findings := p.findAlone(p.text(t), key, n.Kind, 0, &p.stream)
+	if p.list(findings); engine.Rewrites(findings) {
+		p.replace(t, &n, findings, nil)
 	}
 }
 

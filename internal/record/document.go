@@ -6,6 +6,8 @@ import (
 	"strconv"
 
 	"github.com/flb-redact/flb-redact/internal/engine"
+	"github.com/flb-redact/flb-redact/internal/engine/fields"
+	"github.com/flb-redact/flb-redact/internal/jsonscan"
 )
 
 // maxDepth is how many maps and arrays may nest, counting the body.
@@ -56,8 +58,13 @@ type syntax interface {
 	appendWhole(dst, number []byte) []byte
 	// appendValue appends a value that is given as MessagePack.
 	appendValue(dst, packed []byte) []byte
-	// appendText appends what replaces old, whose text was before and is now after.
-	appendText(dst, data []byte, old token, before, after []byte, hits []engine.Hit) []byte
+	// read adds the nodes of a valid map, and reports false if they are too many.
+	read(into *fields.Record, data []byte, at int) bool
+	appendString(dst, text []byte) []byte
+	// appendSpliced appends a text with labels in the places of its findings, and a suffix. All else keeps its spelling.
+	appendSpliced(dst, data []byte, old token, findings []engine.Finding, suffix []byte) []byte
+	// appendList appends a list of numbers and labels that is given as JSON.
+	appendList(dst, list []byte) []byte
 	// addMembers puts the members of a packed map at the end of a map.
 	addMembers(edits *edits, data []byte, to token, end int, packed []byte)
 }
@@ -124,7 +131,7 @@ func (d *document) text(t token) []byte {
 	case t.kind == kindNumber:
 		d.arena = d.syntax.appendWhole(d.arena, d.data[t.start:t.end])
 	case t.escaped:
-		d.arena = appendUnescaped(d.arena, d.data[t.from():t.to()])
+		d.arena = jsonscan.AppendUnescaped(d.arena, d.data[t.from():t.to()])
 	default:
 		return d.data[t.from():t.to()]
 	}

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/flb-redact/flb-redact/internal/engine"
+	"github.com/flb-redact/flb-redact/internal/engine/fields"
 )
 
 // readAuditFields scans the audit fields that the record came with, where anyone could have
@@ -30,7 +31,7 @@ func (p *pass) readAuditFields() {
 }
 
 func (p *pass) readAuditList(f *auditField) {
-	isOwnLabel := func(label []byte) bool { return p.redactor.Knows(string(label)) }
+	isOwnLabel := p.redactor.Knows
 	if f.name == auditDigests {
 		isOwnLabel = p.isInnocentDigest
 	}
@@ -52,28 +53,29 @@ func (p *pass) readAuditList(f *auditField) {
 // scanAuditText redacts t, unless isOwn excuses its hits, and returns its text as it then is.
 func (p *pass) scanAuditText(t token, key string, isOwn func(text []byte) bool) []byte {
 	text := p.text(t)
-	after := p.redact(text, engine.Field{})
-	if p.dropDetections(); !p.rewrote() || isOwn(text) {
+	findings := slices.DeleteFunc(p.findAlone(text, nil, fields.Text, 0, nil), func(f engine.Finding) bool { return f.Action == engine.Detect })
+	if p.aloneFound = findings; len(findings) == 0 || isOwn(text) {
 		return p.keep(text)
 	}
 	p.path.push(step{p.keep([]byte(key)), -1})
-	p.noteHits()
+	p.list(findings)
 	p.path.pop()
-	p.replaceText(t, text, after)
-	return p.keep(after)
+	after := p.redacted(text, findings)
+	p.edits.replace(t.start, t.end, p.syntax.appendSpliced(p.edits.patch, p.data, t, findings, nil))
+	return after
 }
 
-// isInnocentDigest reports whether text is a digest that p.hits cover only in part.
+// isInnocentDigest reports whether text is a digest that the last findings cover only in part.
 // Some short secret is bound to turn up in random hex.
 func (p *pass) isInnocentDigest(text []byte) bool {
 	covered := 0
-	for _, hit := range p.hits {
-		covered += hit.End - hit.Start
+	for _, f := range p.aloneFound {
+		covered += f.End - f.Start
 	}
 	isHex := len(bytes.TrimLeft(text, "0123456789abcdef")) == 0
-	return isHex && len(text) == 2*sha256.Size && covered < len(p.redacted)
+	return isHex && len(text) == 2*sha256.Size && covered < len(text)
 }
 
 func isProblem(text []byte) bool {
-	return slices.Contains([]string{problemMalformed, problemTooDeep, problemFault}, string(text))
+	return slices.Contains([]string{problemMalformed, problemTooDeep, problemTooMany, problemFault}, string(text))
 }

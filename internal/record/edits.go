@@ -22,14 +22,6 @@ func (e *edits) replace(start, end int, patch []byte) {
 	e.patch = patch
 }
 
-// joinLast makes one edit of the last two, if they touch.
-func (e *edits) joinLast() {
-	if n := len(e.list); n > 1 && e.list[n-2].end == e.list[n-1].start {
-		e.list[n-2].end, e.list[n-2].to = e.list[n-1].end, e.list[n-1].to
-		e.list = e.list[:n-1]
-	}
-}
-
 // apply appends data[start:end] with the edits made. An edit inside a larger one is dropped.
 func (e *edits) apply(dst, data []byte, start, end int) []byte {
 	// An insertion goes before a replacement that starts at the same place.

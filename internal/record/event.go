@@ -19,7 +19,7 @@ type event struct {
 	timeEnd        int // 0 if there is no time
 	metadata, body int // metadata is 0 if there is none
 	seconds        uint32
-	numbers        bool // whether any key or value may be a number
+	holds          packed
 }
 
 func (e *event) isMarker() bool { return e.seconds >= groupEnd }
@@ -78,8 +78,8 @@ func (e *event) readMap(batch []byte, at int) int {
 	if m.size == 0 {
 		return m.end
 	}
-	end, numbers := validate(batch, m.end, m.values(), maxDepth-1)
-	e.numbers = e.numbers || numbers
+	end, holds := validate(batch, m.end, m.values(), maxDepth-1)
+	e.holds |= holds
 	return end
 }
 

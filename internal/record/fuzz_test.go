@@ -164,7 +164,8 @@ func FuzzJSONLines(f *testing.F) {
 	f.Fuzz(func(t *testing.T, line string, mode uint8) {
 		config := fuzzConfig(mode)
 		result := walker(t, config).JSONLines().Redact(r, []byte(line))
-		if walker(t, config).JSONLines().PassesOver(wordsOnly, []byte(line), func() bool { return wordsOnly.Clean([]byte(line)) == len(line) }) {
+		cursor := wordsOnly.NewLineCursor([]byte(line))
+		if walker(t, config).JSONLines().PassesOver(wordsOnly, []byte(line), func() bool { return cursor.IsQuiet(0, len(line)) }) {
 			require.Nil(t, walker(t, config).JSONLines().Redact(wordsOnly, []byte(line)).Out)
 		}
 		out := redactLine(t, config, r, line)

@@ -5,25 +5,26 @@ import (
 	"strconv"
 
 	"github.com/flb-redact/flb-redact/internal/engine"
+	"github.com/flb-redact/flb-redact/internal/engine/fields"
+	"github.com/flb-redact/flb-redact/internal/jsonscan"
 )
 
-// jsonSyntax finds tokens at any offset, which a streaming decoder cannot. It checks nothing:
-// lines are validated first, and on other bytes it only promises to move forward.
+// jsonSyntax checks nothing: lines are validated first, and on other bytes it only promises to move forward.
 type jsonSyntax struct{}
 
-func isJSONSeparator(c byte) bool { return c <= ' ' || c == ',' || c == ':' }
-
 func (jsonSyntax) token(data []byte, at int) token {
-	for at < len(data) && isJSONSeparator(data[at]) {
-		at++
-	}
+	at = jsonscan.SkipSeparators(data, at)
 	if at == len(data) {
 		return token{}
 	}
 	t := token{form: form{kind: kindNumber, head: 1}, start: at, end: at + 1}
 	switch data[at] {
 	case '"':
-		return jsonString(data, at)
+		end, escaped := jsonscan.StringEnd(data, at)
+		if end < 0 {
+			return token{}
+		}
+		return token{form: form{kindString, escaped, 1, 1}, start: at, end: end}
 	case '{':
 		t.kind, t.size = kindMap, -1
 	case '[':
@@ -34,29 +35,9 @@ func (jsonSyntax) token(data []byte, at int) token {
 		t.kind = kindConstant
 		fallthrough
 	default:
-		for t.end < len(data) && !isJSONSeparator(data[t.end]) && data[t.end] != '}' && data[t.end] != ']' {
-			t.end++
-		}
+		t.end = jsonscan.LiteralEnd(data, at)
 	}
 	return t
-}
-
-func jsonString(data []byte, start int) token {
-	for at := start + 1; ; at++ {
-		next := bytes.IndexByte(data[at:], '"')
-		if next < 0 {
-			return token{}
-		}
-		at += next
-		backslashes := 0
-		for data[at-1-backslashes] == '\\' {
-			backslashes++
-		}
-		if backslashes%2 == 0 {
-			escaped := bytes.IndexByte(data[start:at], '\\') >= 0
-			return token{form: form{kindString, escaped, 1, 1}, start: start, end: at + 1}
-		}
-	}
 }
 
 func (jsonSyntax) cutText([]byte, int) token { return token{} }
@@ -101,64 +82,32 @@ func (jsonSyntax) appendValue(dst, packed []byte) []byte {
 	return dst
 }
 
-// appendText keeps the old spelling of what lies between the labels: "\/" stays "\/".
-// A hit does not say where it was in the input, so each stretch is looked up there.
-func (jsonSyntax) appendText(dst, data []byte, old token, before, after []byte, hits []engine.Hit) []byte {
-	dst = append(dst, '"')
-	if !old.escaped {
-		return append(appendEscaped(dst, after, keepInvalid), '"')
-	}
-	source := spelling{raw: data[old.from():old.to()], text: before}
-	at := 0
-	for _, hit := range hits {
-		if !hit.DetectOnly {
-			stretch := after[at:hit.Start]
-			dst = source.appendAt(dst, stretch, bytes.Index(source.text, stretch))
-			dst = appendEscaped(dst, after[hit.Start:hit.End], keepInvalid)
-			at = hit.End
+// read gives each number the text that it would have in MessagePack.
+func (j jsonSyntax) read(into *fields.Record, data []byte, _ int) bool {
+	ok := into.ReadJSON(data, 0)
+	for i := range into.Nodes {
+		if n, from := &into.Nodes[i], len(into.Room); n.Kind == fields.Number {
+			if into.Room = j.appendWhole(into.Room, n.Text); len(into.Room) > from {
+				n.Text = into.Room[from:]
+			} else {
+				n.Kind = fields.Fraction
+			}
 		}
 	}
-	last, place := after[at:], -1
-	if bytes.HasSuffix(source.text, last) {
-		place = len(source.text) - len(last)
-	}
-	return append(source.appendAt(dst, last, place), '"')
+	return ok
 }
 
-// spelling is what is left of a JSON string, as written and as decoded.
-type spelling struct{ raw, text []byte }
-
-// appendAt appends stretch as it was written at that place in the text, or afresh if place is -1.
-func (s *spelling) appendAt(dst, stretch []byte, place int) []byte {
-	if place < 0 {
-		s.raw, s.text = nil, nil
-		return appendEscaped(dst, stretch, keepInvalid)
-	}
-	_, startsWhole := s.advance(place)
-	if !startsWhole {
-		return appendEscaped(dst, stretch, keepInvalid)
-	}
-	if raw, endsWhole := s.advance(len(stretch)); endsWhole {
-		return append(dst, raw...)
-	}
-	return appendEscaped(dst, stretch, keepInvalid)
+func (jsonSyntax) appendString(dst, text []byte) []byte {
+	return jsonscan.AppendQuoted(dst, text, jsonscan.KeepInvalid)
 }
 
-// advance moves over n bytes of text and returns their spelling, unless they end inside an escape.
-func (s *spelling) advance(n int) (raw []byte, whole bool) {
-	var room [4]byte
-	read, decoded := 0, 0
-	for decoded < n {
-		if s.raw[read] != '\\' {
-			read, decoded = read+1, decoded+1
-			continue
-		}
-		char, width := appendEscapeValue(room[:0], s.raw[read:])
-		read, decoded = read+width, decoded+len(char)
-	}
-	raw, s.raw, s.text = s.raw[:read], s.raw[read:], s.text[decoded:]
-	return raw, decoded == n
+func (jsonSyntax) appendSpliced(dst, data []byte, old token, findings []engine.Finding, suffix []byte) []byte {
+	content := data[old.from():old.to()]
+	engine.Respell(findings, content)
+	return append(append(engine.Splice(append(dst, '"'), content, findings), suffix...), '"')
 }
+
+func (jsonSyntax) appendList(dst, list []byte) []byte { return append(dst, list...) }
 
 func (j jsonSyntax) addMembers(edits *edits, data []byte, to token, end int, packed []byte) {
 	from := len(edits.patch)

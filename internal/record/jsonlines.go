@@ -4,13 +4,14 @@ import (
 	"bytes"
 
 	"github.com/flb-redact/flb-redact/internal/engine"
+	"github.com/flb-redact/flb-redact/internal/jsonscan"
 )
 
 // JSONLines redacts one stream of JSON lines. It is not for concurrent use.
 type JSONLines struct {
 	pass      *pass
 	event     event
-	object    objectTest
+	object    jsonscan.Validator
 	wrapped   []byte
 	unescaped []byte
 }
@@ -19,10 +20,11 @@ type JSONLines struct {
 func (w *Walker) JSONLines() *JSONLines { return &JSONLines{pass: w.newPass()} }
 
 // PassesOver is a quicker way than Redact to learn that a line stays as it is, for a caller that
-// looks ahead over many lines. isClean says whether Redactor.Clean passed over this one.
-func (l *JSONLines) PassesOver(r *engine.Redactor, line []byte, isClean func() bool) bool {
-	return l.pass.walker.annotate != AnnotateAlways && len(l.pass.streams) == 0 && !r.MatchesNumbers() &&
-		bytes.IndexByte(line, '\\') < 0 && isClean() && !nestsTooDeep(line) && l.object.passes(line)
+// has a Cursor over many lines.
+func (l *JSONLines) PassesOver(r *engine.Redactor, line []byte, isQuiet func() bool) bool {
+	p := l.pass
+	return p.walker.annotate != AnnotateAlways && p.stream.Idle() && !p.walker.takesFields && !r.MatchesNumbers() &&
+		bytes.IndexByte(line, '\\') < 0 && isQuiet() && !nestsTooDeep(line) && l.object.IsObject(line)
 }
 
 // Redact takes a line without its line break, and one that is no JSON object as {"log": line}.
@@ -34,7 +36,6 @@ func (l *JSONLines) Redact(r *engine.Redactor, line []byte) Result {
 		p.out = p.syntax.appendValue(p.out[:0], appendPackedFault(nil))
 		p.result.Errors = 1
 	}
-	p.streams = ageStreams(p.streams, 1)
 	if p.result.Records = 1; len(p.out) > 0 {
 		p.result.Out = p.out
 	}
@@ -43,45 +44,47 @@ func (l *JSONLines) Redact(r *engine.Redactor, line []byte) Result {
 
 func (l *JSONLines) redact(line []byte) {
 	p, e := l.pass, &l.event
-	tooDeep := nestsTooDeep(line)
-	wrap := tooDeep || !l.object.passes(line)
-	switch {
-	case tooDeep:
-		line = l.wrap(p.salvage(line))
-		p.data = line
-	case wrap:
+	problem, wrapped := "", false
+	if nestsTooDeep(line) {
+		problem = problemTooDeep
+	} else if wrapped = !l.object.IsObject(line); wrapped {
 		line = l.wrap(line)
 		p.begin(p.redactor, jsonSyntax{}, line)
 	}
-
-	*e = event{end: bytes.LastIndexByte(line, '}') + 1, numbers: !wrap}
-	p.edits.reset()
-	if tooDeep {
-		p.report(e, problemTooDeep)
-	} else if suspect := l.isSuspect(line); suspect || p.walker.annotate == AnnotateAlways {
-		p.record(e, suspect)
+	*e = event{end: bytes.LastIndexByte(line, '}') + 1, holds: number}
+	p.beginRecord()
+	if problem == "" {
+		if isCandidate := l.isCandidate(line); (isCandidate || p.walker.annotate == AnnotateAlways) && !p.record(e, isCandidate) {
+			problem = problemTooMany
+		}
+	}
+	if problem != "" {
+		line = l.wrap(p.salvage(line))
+		p.data, *e = line, event{end: len(line)}
+		p.report(e, problem)
 	}
 	if len(p.edits.list) > 0 {
 		p.out = p.edits.apply(p.out, line, 0, len(line))
-		p.commit(true)
-	} else if wrap {
+	} else if wrapped {
 		p.out = append(p.out, line...)
 	}
+	p.commit(true)
 }
 
-// isSuspect looks at the line with its escapes decoded, or JSON's own would use up one of
+// isCandidate looks at the line with its escapes decoded, or JSON's own would use up one of
 // the levels of escapes that the engine sees through.
-func (l *JSONLines) isSuspect(line []byte) bool {
+func (l *JSONLines) isCandidate(line []byte) bool {
 	if bytes.IndexByte(line, '\\') < 0 {
-		return l.pass.isSuspect(&l.event)
+		return l.pass.isCandidate(&l.event)
 	}
-	l.unescaped = appendUnescaped(l.unescaped[:0], line)
-	return l.pass.redactor.Clean(l.unescaped) < len(l.unescaped) || l.pass.matchesUnseen(&l.event)
+	l.unescaped = jsonscan.AppendUnescaped(l.unescaped[:0], line)
+	cursor := l.pass.redactor.NewCursor(l.unescaped)
+	return !cursor.IsQuiet(0, len(l.unescaped)) || l.pass.mayMatchUnseen(&l.event)
 }
 
 func (l *JSONLines) wrap(text []byte) []byte {
-	l.wrapped = appendQuoted(append(l.wrapped[:0], '{'), logKey, keepInvalid)
-	l.wrapped = append(appendQuoted(append(l.wrapped, ':'), text, keepInvalid), '}')
+	l.wrapped = jsonscan.AppendQuoted(append(l.wrapped[:0], '{'), logKey, jsonscan.KeepInvalid)
+	l.wrapped = append(jsonscan.AppendQuoted(append(l.wrapped, ':'), text, jsonscan.KeepInvalid), '}')
 	return l.wrapped
 }
 

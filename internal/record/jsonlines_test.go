@@ -18,7 +18,7 @@ func TestJSONKeepsItsSpelling(t *testing.T) {
 		{`{"p\u0061ssword":"demo123"}`, `{"p\u0061ssword":"[redacted rule:assignment]"}`},
 		{"{\"a\":\"\xc0 bin\xff\xfeary\\n\"}", "{\"a\":\"\xc0 [redacted RAW]\\n\"}"},
 		{`{"a":"bin\udcff\udcfeary smile\ud83d\ude00now"}`, `{"a":"[redacted RAW] [redacted EMOJI]"}`},
-		{`{"a":"\u00e9-second\t"}`, "{\"a\":\"\xc3[redacted HALF]\\t\"}"},
+		{`{"a":"\u00e9-second\t"}`, `{"a":"[redacted HALF]\t"}`},
 		// Three levels of escapes inside JSON's own.
 		{`{"a":"tulip\u002525252d9042"}`, `{"a":"[redacted S]"}`},
 	} {

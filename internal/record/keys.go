@@ -4,8 +4,8 @@ import (
 	"bytes"
 	"strconv"
 
-	"github.com/flb-redact/flb-redact/internal/engine"
-	"github.com/flb-redact/flb-redact/registry"
+	"github.com/flb-redact/flb-redact/internal/engine/fields"
+	"github.com/flb-redact/flb-redact/internal/label"
 )
 
 const (
@@ -25,63 +25,16 @@ type keyName struct {
 	name  string
 }
 
-// scanKey rewrites a key if need be, and fills in what its value must know.
-// It reports whether p.hits holds the key's hits, for the caller to note.
-func (p *pass) scanKey(m, key token, inner *slot) bool {
-	if name, displaced := p.names.displaced[key.start]; displaced {
-		inner.newKey, inner.suspect = name, true
-		return false
-	}
-	if key.kind == kindConstant || key.kind != kindNumber && p.isClean(key) {
-		return false
-	}
-	inner.suspect = true
-	if p.layout.isOwnKey(key.start) || m.start == p.layout.target.start && isDisplacedName(inner.key) {
-		return false
-	}
-
-	var name []byte
-	field := engine.Field{SkipRules: inner.skipRules}
-	if key.kind == kindNumber {
-		name = p.redactNumber(inner.key, field)
-	} else {
-		// A rule would read a suffix as more of the value that the label before it replaced.
-		stem := p.withoutSuffix(inner.key)
-		if name = p.redact(stem, field); p.rewrote() {
-			name = append(name, inner.key[len(stem):]...)
-		}
-	}
-	if p.rewrote() {
-		inner.newKey = p.distinctName(m, name)
-		p.replaceText(key, inner.key, inner.newKey)
-	}
-	return true
-}
-
-// afterLabels is the part of a key that says what its value is. A secret's name does not:
-// the value of [redacted DB_PASSWORD] is no password.
-func afterLabels(key []byte) []byte {
-	if at := bytes.LastIndex(key, []byte(registry.LabelPrefix)); at >= 0 {
-		if end := registry.LabelEnd(key, at); end > at {
-			return key[end:]
-		}
-	}
-	return key
-}
-
 // withoutSuffix cuts off the _2 that an earlier pass gave a rewritten key.
 func (p *pass) withoutSuffix(key []byte) []byte {
-	if stem, suffix := cutSuffix(key); suffix > 0 && bytes.Contains(stem, []byte(registry.LabelPrefix)) && !p.holdsSecret(key) {
+	if stem, suffix := cutSuffix(key); suffix > 0 && label.IndexPrefix(stem) >= 0 && !p.holdsSecret(key) {
 		return stem
 	}
 	return key
 }
 
-// holdsSecret leaves p.hits as they are.
 func (p *pass) holdsSecret(text []byte) bool {
-	var hits []engine.Hit
-	p.spare, hits = p.redactor.Append(p.spare[:0], p.hits[len(p.hits):], text, engine.Field{SkipRules: true})
-	return len(hits) > 0
+	return len(p.findAlone(text, nil, fields.Text, fields.SkipsRules, nil)) > 0
 }
 
 // distinctName returns name, with the next free suffix if map m already has a key like it.
@@ -144,7 +97,7 @@ func (p *pass) reserveNames(t token) int {
 		at = p.reserveNames(child)
 		if t.kind == kindMap {
 			name := p.text(child)
-			if bytes.Contains(name, []byte(registry.LabelPrefix)) || bytes.HasPrefix(name, []byte(auditPrefix)) {
+			if label.IndexPrefix(name) >= 0 || bytes.HasPrefix(name, []byte(auditPrefix)) {
 				p.names.lastSuffix[keyName{t.start, string(name)}] = 1
 			}
 			at = p.reserveNames(p.token(at))

@@ -1,6 +1,7 @@
 package record
 
 import (
+	"bytes"
 	"encoding/binary"
 	"math"
 	"strconv"
@@ -8,6 +9,7 @@ import (
 	"github.com/tinylib/msgp/msgp"
 
 	"github.com/flb-redact/flb-redact/internal/engine"
+	"github.com/flb-redact/flb-redact/internal/engine/fields"
 )
 
 // The lead bytes that msgp has no names for outside itself.
@@ -119,12 +121,20 @@ func (t token) values() int {
 	return t.size
 }
 
+// packed says what a record holds that its bytes do not show as text.
+type packed uint8
+
+const (
+	number packed = 1 << iota
+	byteList
+)
+
 // validate passes over count values and returns their end, or -1 if they are broken or nest
 // deeper than depth. It is all that a clean record costs, so the common strings are read in line.
-func validate(data []byte, at, count, depth int) (end int, numbers bool) {
+func validate(data []byte, at, count, depth int) (end int, holds packed) {
 	for ; count > 0; count-- {
 		if at >= len(data) {
-			return -1, false
+			return -1, 0
 		}
 		switch lead := data[at]; {
 		case lead&0xe0 == leadFixStr:
@@ -134,22 +144,26 @@ func validate(data []byte, at, count, depth int) (end int, numbers bool) {
 		default:
 			t := messagePack{}.token(data, at)
 			if t.kind == kindInvalid || t.isContainer() && depth == 0 {
-				return -1, false
+				return -1, 0
 			}
-			at, numbers = t.end, numbers || t.kind == kindNumber
+			if at = t.end; t.kind == kindNumber {
+				holds |= number
+			}
 			if t.size > 0 {
-				var inside bool
+				var inside packed
 				if at, inside = validate(data, at, t.values(), depth-1); at < 0 {
-					return -1, false
+					return -1, 0
 				}
-				numbers = numbers || inside
+				if holds |= inside; t.kind == kindArray && t.size >= fields.MinBytes && inside == number {
+					holds |= byteList
+				}
 			}
 		}
 	}
 	if at > len(data) {
-		return -1, false
+		return -1, 0
 	}
-	return at, numbers
+	return at, holds
 }
 
 func (messagePack) skip(data []byte, container token) int {
@@ -173,16 +187,121 @@ func (messagePack) appendWhole(dst, number []byte) []byte {
 
 func (messagePack) appendValue(dst, packed []byte) []byte { return append(dst, packed...) }
 
-func (messagePack) appendText(dst, data []byte, old token, _, after []byte, _ []engine.Hit) []byte {
+func (m messagePack) read(into *fields.Record, data []byte, at int) bool {
+	m.readValue(into, data, m.token(data, at), 0)
+	return !into.IsFull()
+}
+
+// readValue returns the value's end.
+func (m messagePack) readValue(into *fields.Record, data []byte, t token, flags fields.Flags) int {
+	place, from := engine.Span{Start: t.start, End: t.end}, len(into.Room)
+	switch t.kind {
+	case kindMap, kindArray:
+		return m.readContainer(into, data, t)
+	case kindNumber:
+		kind := fields.Number
+		if into.Room = m.appendWhole(into.Room, data[t.start:t.end]); len(into.Room) == from {
+			f, _, _ := msgp.ReadFloat64Bytes(data[t.start:])
+			kind, into.Room = fields.Fraction, strconv.AppendFloat(into.Room, f, 'g', -1, 64)
+		}
+		into.Add(kind, flags, into.Room[from:], place)
+	case kindConstant:
+		if value, _, err := msgp.ReadBoolBytes(data[t.start:]); data[t.start] != leadNil && err == nil {
+			into.Room = strconv.AppendBool(into.Room, value)
+		}
+		into.Add(fields.Constant, flags, into.Room[from:], place)
+	case kindExtension:
+		into.Add(fields.Text, flags|fields.Nameless, data[t.from():t.to()], place)
+	default:
+		into.Add(fields.Text, flags, data[t.from():t.to()], place)
+	}
+	return t.end
+}
+
+// readContainer gives a key that is itself a container no value, and its value no key.
+func (m messagePack) readContainer(into *fields.Record, data []byte, t token) int {
+	kind, at := fields.Map, t.end
+	if t.kind == kindArray {
+		if end := readBytes(into, data, t); end > 0 {
+			return end
+		}
+		kind = fields.List
+	}
+	into.Add(kind, 0, nil, engine.Span{Start: t.start})
+	for i := 0; i < t.values() && !into.IsFull(); i++ {
+		var flags fields.Flags
+		if kind == fields.Map && i%2 == 0 {
+			flags = fields.IsKey
+		}
+		at = m.readValue(into, data, m.token(data, at), flags)
+	}
+	into.Close(at)
+	return at
+}
+
+// readBytes returns the end of an array if it is one of bytes, or else 0.
+func readBytes(into *fields.Record, data []byte, array token) int {
+	if array.size < fields.MinBytes {
+		return 0
+	}
+	text, rest := into.Room, data[array.end:]
+	for range array.size {
+		if kind := msgp.NextType(rest); kind != msgp.IntType && kind != msgp.UintType {
+			return 0
+		}
+		n, after, err := msgp.ReadInt64Bytes(rest)
+		if err != nil || !fields.IsByte(n) {
+			return 0
+		}
+		text, rest = strconv.AppendInt(append(text, ','), n, 10), after
+	}
+	from := len(into.Room)
+	into.Room = append(text, ']')
+	into.Room[from] = '['
+	into.Add(fields.Bytes, 0, into.Room[from:], engine.Span{Start: array.start, End: len(data) - len(rest)})
+	return len(data) - len(rest)
+}
+
+func (messagePack) appendString(dst, text []byte) []byte {
+	return msgp.AppendStringFromBytes(dst, text)
+}
+
+func (messagePack) appendSpliced(dst, data []byte, old token, findings []engine.Finding, suffix []byte) []byte {
+	text := data[old.from():old.to()]
+	size := uint32(min(engine.SplicedSize(text, findings)+len(suffix), math.MaxUint32))
 	switch old.kind {
 	case kindBinary:
-		return msgp.AppendBytes(dst, after)
+		dst = msgp.AppendBytesHeader(dst, size)
 	case kindExtension:
-		dst = binary.BigEndian.AppendUint32(append(dst, leadExt32), uint32(min(len(after), math.MaxUint32)))
-		return append(append(dst, data[old.from()-1]), after...)
+		dst = append(binary.BigEndian.AppendUint32(append(dst, leadExt32), size), data[old.from()-1])
 	default:
-		return msgp.AppendStringFromBytes(dst, after)
+		dst = appendStringHeader(dst, size)
 	}
+	return append(engine.Splice(dst, text, findings), suffix...)
+}
+
+// appendStringHeader is there because msgp writes a string only whole.
+func appendStringHeader(dst []byte, size uint32) []byte {
+	if size < 32 {
+		return append(dst, leadFixStr|byte(size))
+	}
+	header := len(dst)
+	dst = msgp.AppendBytesHeader(dst, size)
+	dst[header] += leadStr8 - leadBin8
+	return dst
+}
+
+func (messagePack) appendList(dst, list []byte) []byte {
+	dst = msgp.AppendArrayHeader(dst, uint32(bytes.Count(list, []byte(","))+1))
+	for item := range bytes.SplitSeq(list[1:len(list)-1], []byte(",")) {
+		if item[0] == '"' {
+			dst = msgp.AppendStringFromBytes(dst, item[1:len(item)-1])
+		} else {
+			n, _ := strconv.Atoi(string(item))
+			dst = msgp.AppendInt(dst, n)
+		}
+	}
+	return dst
 }
 
 func (m messagePack) addMembers(edits *edits, _ []byte, to token, end int, packed []byte) {

@@ -4,9 +4,10 @@ import (
 	"crypto/hmac"
 	"crypto/sha256"
 	"hash"
+	"strings"
 
-	"github.com/flb-redact/flb-redact/internal/clean"
 	"github.com/flb-redact/flb-redact/internal/engine"
+	"github.com/flb-redact/flb-redact/internal/engine/fields"
 )
 
 // pass is one run of a Walker over a batch or a line. It keeps its buffers from run to run.
@@ -16,32 +17,34 @@ type pass struct {
 	mac      hash.Hash // nil without digests
 	document
 	progress
-	cursor  clean.Cursor
-	streams []fieldStream
-	stream  engine.Stream // for a field that has none open
+	cursor engine.Cursor
+	stream engine.Stream
 
-	out        []byte
-	result     Result
-	matchIndex map[string]int // into result.Matches
+	out                 []byte
+	result              Result
+	matches, detections counts
 
 	// The current record.
-	current *event
-	edits   edits
-	path    path
-	layout  layout
-	names   keyNames
-	found   findings // by this pass
-	earlier findings // by earlier stages
-	matches []LabelCount
+	current  *event
+	fields   fields.Record
+	searched []engine.Finding
+	by       string
+	edits    edits
+	path     path
+	layout   layout
+	names    keyNames
+	found    auditLists // by this pass
+	earlier  auditLists // by earlier stages
 
-	// The current text.
-	hits                   []engine.Hit
-	redacted, spare, field []byte
-	packed                 []byte
+	// A text that is no field of it.
+	alone         fields.Record
+	aloneFound    []engine.Finding
+	field, packed []byte
 }
 
 func newPass(w *Walker, digestKey []byte) *pass {
-	p := &pass{walker: w, matchIndex: map[string]int{}}
+	p := &pass{walker: w}
+	p.fields.Selectors = w.selectors
 	if len(digestKey) > 0 {
 		p.mac = hmac.New(sha256.New, digestKey)
 	}
@@ -49,48 +52,57 @@ func newPass(w *Walker, digestKey []byte) *pass {
 }
 
 func (p *pass) begin(r *engine.Redactor, s syntax, data []byte) {
-	p.redactor, p.syntax, p.data, p.cursor = r, s, data, clean.NewCursor(r, data)
-	if len(p.result.Matches) > 0 {
-		clear(p.matchIndex)
-	}
-	p.out, p.result = p.out[:0], Result{Matches: p.result.Matches[:0]}
+	p.redactor, p.syntax, p.data, p.cursor = r, s, data, r.NewCursor(data)
+	p.matches.reset()
+	p.detections.reset()
+	p.out, p.result = p.out[:0], Result{}
 }
 
 // release drops every pointer into the batch, whose memory is the host's, and to the Redactor.
 func (p *pass) release() {
-	p.redactor, p.data, p.cursor, p.progress = nil, nil, clean.Cursor{}, progress{}
+	p.redactor, p.data, p.cursor, p.progress = nil, nil, engine.Cursor{}, progress{}
 	clear(p.path.steps[:cap(p.path.steps)])
+	clear(p.searched[:cap(p.searched)])
+	clear(p.aloneFound[:cap(p.aloneFound)])
+	p.fields.Reset()
+	p.alone.Reset()
 }
 
 func (p *pass) beginRecord() {
-	p.arena, p.matches, p.names = p.arena[:0], p.matches[:0], keyNames{}
+	p.arena, p.names, p.by = p.arena[:0], keyNames{}, strings.Repeat(BySeparator, max(0, len(p.walker.countBy)-1))
+	p.matches.record, p.detections.record = p.matches.record[:0], p.detections.record[:0]
 	p.edits.reset()
 	p.found.reset()
 	p.earlier.reset()
 }
 
-// isSuspect reports whether anything in e could match.
-func (p *pass) isSuspect(e *event) bool {
-	return !p.cursor.Covers(e.start, e.end) || p.matchesUnseen(e)
+// isCandidate reports whether anything in e could match.
+func (p *pass) isCandidate(e *event) bool {
+	return !p.cursor.IsQuiet(e.start, e.end) || p.mayMatchUnseen(e)
 }
 
-// matchesUnseen reports whether e could have a match that Redactor.Clean does not look for.
-func (p *pass) matchesUnseen(e *event) bool {
-	return len(p.streams) > 0 || e.numbers && p.redactor.MatchesNumbers()
+// mayMatchUnseen reports whether e could have a finding that a Cursor does not look for.
+func (p *pass) mayMatchUnseen(e *event) bool {
+	return !p.stream.Idle() || p.walker.takesFields || e.holds&byteList != 0 || e.holds&number != 0 && p.redactor.MatchesNumbers()
 }
 
-// record leaves in p.edits all that changes in e.
-func (p *pass) record(e *event, suspect bool) {
+// record leaves in p.edits all that changes in e. It reports false if e has too many fields.
+func (p *pass) record(e *event, isCandidate bool) bool {
 	p.beginRecord()
 	p.survey(e)
-	if suspect {
-		if e.metadata > 0 {
-			p.walk(InMetadata, e.metadata)
+	if isCandidate {
+		if !p.read(e) {
+			return false
 		}
-		p.walk(InBody, e.body)
+		p.searched = p.redactor.Find(p.searched[:0], &p.fields, &p.stream)
+		if len(p.searched) > 0 && len(p.walker.countBy) > 0 {
+			p.by = p.countedBy(p.searched)
+		}
+		p.rewrite(p.searched)
 	}
 	p.readAuditFields()
 	p.annotate("")
+	return true
 }
 
 // commit adds a finished record to the result.
@@ -98,13 +110,5 @@ func (p *pass) commit(isRecord bool) {
 	if isRecord && p.found.count > 0 {
 		p.result.Redacted++
 	}
-	for _, match := range p.matches {
-		i, known := p.matchIndex[match.Label]
-		if !known {
-			i = len(p.result.Matches)
-			p.matchIndex[match.Label] = i
-			p.result.Matches = append(p.result.Matches, LabelCount{Label: match.Label})
-		}
-		p.result.Matches[i].Count += match.Count
-	}
+	p.result.Matches, p.result.Detections = p.matches.commit(p.by), p.detections.commit(p.by)
 }

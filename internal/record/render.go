@@ -8,6 +8,8 @@ import (
 
 	"github.com/go-json-experiment/json/jsontext"
 	"github.com/tinylib/msgp/msgp"
+
+	"github.com/flb-redact/flb-redact/internal/jsonscan"
 )
 
 // The keys that Fluent Bit's json_lines format gives to what is not in a record's body.
@@ -28,8 +30,8 @@ func AppendJSONLines(dst, batch []byte) []byte {
 	for at := 0; at < len(batch); at = e.end {
 		switch problem := events.next(&e, at); {
 		case problem != "":
-			dst = appendQuoted(appendKey(append(dst, '{'), string(logKey)), batch[e.start:e.end], escapeInvalid)
-			dst = appendQuoted(appendKey(dst, auditError.String()), []byte(problem), escapeInvalid)
+			dst = jsonscan.AppendQuoted(appendKey(append(dst, '{'), string(logKey)), batch[e.start:e.end], jsonscan.EscapeInvalid)
+			dst = jsonscan.AppendQuoted(appendKey(dst, auditError.String()), []byte(problem), jsonscan.EscapeInvalid)
 			dst = append(dst, "}\n"...)
 		case e.seconds == groupStart:
 			group = e.body
@@ -114,14 +116,14 @@ func appendJSON(dst, data []byte, at int) (_ []byte, end int) {
 		dst = appendNumber(dst, data[t.start:t.end])
 	case kindExtension:
 		dst = strconv.AppendInt(append(dst, `{"extension":`...), int64(int8(data[t.from()-1])), 10)
-		dst = append(appendQuoted(appendKey(dst, "data"), data[t.from():t.to()], escapeInvalid), '}')
+		dst = append(jsonscan.AppendQuoted(appendKey(dst, "data"), data[t.from():t.to()], jsonscan.EscapeInvalid), '}')
 	case kindConstant:
 		if truth, _, err := msgp.ReadBoolBytes(data[at:]); err == nil {
 			return strconv.AppendBool(dst, truth), end
 		}
 		dst = append(dst, "null"...)
 	default:
-		dst = appendQuoted(dst, data[t.from():t.to()], escapeInvalid)
+		dst = jsonscan.AppendQuoted(dst, data[t.from():t.to()], jsonscan.EscapeInvalid)
 	}
 	return dst, end
 }
@@ -137,11 +139,11 @@ func appendMembers(dst, data []byte, m token) (_ []byte, end int) {
 			var room [32]byte
 			var text []byte
 			text, end = appendJSON(room[:0], data, end)
-			dst = appendQuoted(dst, bytes.Trim(text, `"`), escapeInvalid)
+			dst = jsonscan.AppendQuoted(dst, bytes.Trim(text, `"`), jsonscan.EscapeInvalid)
 		default:
 			// As JSON in a string, keys inside keys would double their backslashes at each level.
 			end = messagePack{}.skip(data, key)
-			dst = appendQuoted(dst, data[key.start:end], escapeInvalid)
+			dst = jsonscan.AppendQuoted(dst, data[key.start:end], jsonscan.EscapeInvalid)
 		}
 		dst, end = appendJSON(append(dst, ':'), data, end)
 	}

@@ -2,117 +2,103 @@ package record
 
 import (
 	"hash/maphash"
-	"maps"
-	"slices"
 	"sync"
 	"sync/atomic"
+
+	"github.com/hashicorp/golang-lru/v2/simplelru"
 
 	"github.com/flb-redact/flb-redact/internal/engine"
 )
 
-// Past these, the stream that has waited longest is forgotten.
+// Past these, the one that has waited longest is forgotten.
 const (
-	maxStreamTags    = 1024
-	maxStreamsPerTag = 32
-	maxStreamWait    = 100_000 // records of its tag that lack its field
+	maxStreamTags = 1024
+	maxReplays    = 8192
 )
 
-var fieldSeed = maphash.MakeSeed()
-
-// fieldStream is a private key that one field has begun and not yet ended.
-type fieldStream struct {
-	field  uint64
-	stream engine.Stream
-	waited int // records since the batch that last had the field
+// Streams keeps, between batches, what each tag's lines have left open. It is safe for concurrent use.
+//
+// The host gives an output, or an output's processor, the same batch again after a failed delivery, and does not
+// say so. So each batch that starts with something open is remembered, with what that was.
+type Streams struct {
+	inUse   atomic.Bool // open streams are rare, so most batches take no lock
+	mu      sync.Mutex
+	byTag   *simplelru.LRU[string, *engine.Stream]
+	byBatch *simplelru.LRU[uint64, *engine.Stream]
 }
 
-// fieldID leaves out indexes, so that the elements of an array of lines share a stream.
-func (p *pass) fieldID() uint64 {
-	p.field = p.path.accessor(p.field, false)
-	return maphash.Bytes(fieldSeed, p.field)
+var batchSeed = maphash.MakeSeed()
+
+// batchID reads both ends of a batch, which hold its first and last record's time or text.
+func batchID(tag, batch []byte) uint64 {
+	const enough = 512
+	ends := min(len(batch), enough)
+	return maphash.Comparable(batchSeed, [...]uint64{
+		maphash.Bytes(batchSeed, tag), maphash.Bytes(batchSeed, batch[:ends]), maphash.Bytes(batchSeed, batch[len(batch)-ends:]), uint64(len(batch)),
+	})
 }
 
-// openStream returns the current field's stream, or nil if that is idle.
-func (p *pass) openStream() *engine.Stream {
-	if len(p.streams) == 0 {
-		return nil
+// begin sets a stream to how a batch must find it, and reports whether the batch has come before.
+func (s *Streams) begin(stream *engine.Stream, tag, batch []byte) (isReplay bool) {
+	stream.Set(&engine.Stream{})
+	if !s.inUse.Load() {
+		return false
 	}
-	field := p.fieldID()
-	for i := range p.streams {
-		if s := &p.streams[i]; s.field == field {
-			s.waited = -p.result.Records
-			return &s.stream
+	id := batchID(tag, batch)
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	before, isReplay := s.byBatch.Get(id)
+	if isReplay {
+		stream.Set(before)
+	} else if open, ok := s.byTag.Peek(string(tag)); ok {
+		stream.Set(open)
+		s.byBatch.Add(id, open)
+	}
+	return isReplay
+}
+
+// end keeps what a batch has left open. The streams that are kept are never changed.
+func (s *Streams) end(stream *engine.Stream, tag []byte) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if s.allocate(); stream.Idle() {
+		s.byTag.Remove(string(tag))
+		return
+	}
+	kept := new(engine.Stream)
+	kept.Set(stream)
+	s.byTag.Add(string(tag), kept)
+}
+
+func (s *Streams) allocate() {
+	if !s.inUse.Load() {
+		// Only a size that is not positive is an error.
+		s.byTag, _ = simplelru.NewLRU[string, *engine.Stream](maxStreamTags, nil)
+		s.byBatch, _ = simplelru.NewLRU[uint64, *engine.Stream](maxReplays, nil)
+		s.inUse.Store(true)
+	}
+}
+
+// Adopt takes over what is open in another instance's streams, as at a hot reload. No batch may be using s yet.
+func (s *Streams) Adopt(other *Streams) {
+	if !other.inUse.Load() {
+		return
+	}
+	other.mu.Lock()
+	defer other.mu.Unlock()
+	s.allocate()
+	adopt(s.byTag, other.byTag)
+	adopt(s.byBatch, other.byBatch)
+}
+
+func adopt[K comparable](heir, from *simplelru.LRU[K, *engine.Stream]) {
+	for _, key := range from.Keys() {
+		joined := new(engine.Stream)
+		if own, ok := heir.Peek(key); ok {
+			joined.Set(own)
 		}
+		stream, _ := from.Peek(key)
+		joined.Adopt(stream)
+		heir.Add(key, joined)
 	}
-	return nil
-}
-
-// keepStream files the stream that the current field has just used, or forgets it if it is idle.
-func (p *pass) keepStream(used *engine.Stream) {
-	switch isNew := used == &p.stream; {
-	case !isNew && used.Idle():
-		p.streams = slices.DeleteFunc(p.streams, func(s fieldStream) bool { return s.stream.Idle() })
-	case isNew && !used.Idle():
-		if len(p.streams) == maxStreamsPerTag {
-			p.streams = slices.Delete(p.streams, 0, 1)
-		}
-		p.streams = append(p.streams, fieldStream{p.fieldID(), p.stream, -p.result.Records})
-		p.stream = engine.Stream{}
-	}
-}
-
-// ageStreams ends a batch of so many records.
-func ageStreams(streams []fieldStream, records int) []fieldStream {
-	for i := range streams {
-		streams[i].waited += records
-	}
-	return slices.DeleteFunc(streams, func(s fieldStream) bool { return s.waited > maxStreamWait })
-}
-
-// streamStore keeps open streams between batches. They are rare, so a writer copies the map
-// and readers take no lock.
-type streamStore struct {
-	byTag   atomic.Pointer[map[string]tagStreams]
-	writing sync.Mutex
-	writes  uint64
-}
-
-type tagStreams struct {
-	streams []fieldStream
-	written uint64
-}
-
-func (s *streamStore) load(dst []fieldStream, tag []byte) []fieldStream {
-	if byTag := s.byTag.Load(); byTag != nil {
-		return append(dst, (*byTag)[string(tag)].streams...)
-	}
-	return dst
-}
-
-func (s *streamStore) store(tag []byte, streams []fieldStream) {
-	s.writing.Lock()
-	defer s.writing.Unlock()
-	byTag := map[string]tagStreams{}
-	if old := s.byTag.Load(); old != nil {
-		byTag = maps.Clone(*old)
-	}
-	delete(byTag, string(tag))
-	if len(streams) > 0 {
-		if len(byTag) == maxStreamTags {
-			delete(byTag, stalestTag(byTag))
-		}
-		s.writes++
-		byTag[string(tag)] = tagStreams{slices.Clone(streams), s.writes}
-	}
-	s.byTag.Store(&byTag)
-}
-
-func stalestTag(byTag map[string]tagStreams) (stalest string) {
-	earliest := ^uint64(0)
-	for tag, t := range byTag {
-		if t.written < earliest {
-			stalest, earliest = tag, t.written
-		}
-	}
-	return stalest
 }

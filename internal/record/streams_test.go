@@ -3,11 +3,14 @@ package record_test
 import (
 	"bytes"
 	"fmt"
+	"slices"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
 
 	"github.com/flb-redact/flb-redact/internal/engine"
+	"github.com/flb-redact/flb-redact/internal/record"
 )
 
 // In two parts, so that secret scanners do not take this file for a key.
@@ -17,10 +20,14 @@ const (
 	keyEnd   = "-----END PRIVATE" + " KEY-----"
 )
 
+var keyClock int
+
+// keyLines gives each record a time of its own, as a log has: a batch that comes twice is a replay.
 func keyLines(tb testing.TB, field string, lines ...string) (batch []byte) {
 	tb.Helper()
 	for _, line := range lines {
-		batch = append(batch, events(tb, fmt.Sprintf(`{"stream":"stdout",%q:%q,"time":"2024-05-01 10:00"}`, field, line))...)
+		keyClock++
+		batch = append(batch, events(tb, fmt.Sprintf(`{"stream":"stdout",%q:%q,"time":"10:00:%d"}`, field, line, keyClock))...)
 	}
 	return batch
 }
@@ -29,9 +36,10 @@ func TestKeyOverSeveralRecords(t *testing.T) {
 	w, r := walker(t, never), redactor(t, engine.Options{})
 	redacts := func(tag, field string) bool { return once(w, r, tag, keyLines(t, field, keyBody)).Redacted == 1 }
 
-	out, _ := redactBatch(t, never, r, keyLines(t, "log", keyBegin, keyBody, keyBody, keyEnd, "after"))
-	assert.NotContains(t, string(out), keyBody)
-	assert.True(t, bytes.HasSuffix(out, keyLines(t, "log", "after")))
+	after := keyLines(t, "log", keyBody)
+	out, result := redactBatch(t, never, r, append(keyLines(t, "log", keyBegin, keyBody, keyBody, keyEnd), after...))
+	assert.Equal(t, 2, result.Redacted)
+	assert.True(t, bytes.HasSuffix(out, after))
 	assert.Equal(t, 5, bytes.Count(out, []byte("stdout")))
 
 	assert.False(t, redacts("a", "log"))
@@ -42,6 +50,52 @@ func TestKeyOverSeveralRecords(t *testing.T) {
 	assert.True(t, redacts("a", "log"))
 	once(w, r, "a", keyLines(t, "log", keyEnd))
 	assert.False(t, redacts("a", "log"))
+}
+
+func TestNothingInTheMiddleOfAKeyLetsALineThrough(t *testing.T) {
+	const last = "Zr8Kq2Vn5Xw1Bt7Lm4Hc9Q=="
+	r := redactor(t, engine.Options{})
+	for name, middle := range map[string][]string{
+		"another key":   {keyBegin, keyBody, last, keyEnd},
+		"a certificate": {"-----BEGIN CERTIFICATE-----", keyBody, "-----END CERTIFICATE-----"},
+		"other lines":   slices.Repeat([]string{"GET /srv/Shop/src/main/java/com/example/shop/orders/OrderServiceImplementation 200 DONE"}, 20_000),
+	} {
+		out, _ := redactBatch(t, never, r, keyLines(t, "log", slices.Concat([]string{keyBegin, keyBody}, middle, []string{keyBody, last, keyEnd})...))
+		assert.NotContains(t, string(out), keyBody, name)
+		assert.NotContains(t, string(out), last, name)
+		assert.Equal(t, name == "other lines", bytes.Count(out, []byte("Implementation 200 DONE")) == len(middle), name)
+	}
+}
+
+func TestAReplayedBatchGivesWhatItGaveBefore(t *testing.T) {
+	w, r := walker(t, never), redactor(t, engine.Options{})
+	batches := [][]byte{
+		keyLines(t, "log", keyBegin, keyBody), keyLines(t, "log", keyBody), keyLines(t, "log", keyBody, keyEnd, keyBody, "- name: DB_PASSWORD"),
+		keyLines(t, "log", "  value: demo", keyBegin),
+	}
+	var first [][]byte
+	for _, batch := range batches {
+		first = append(first, once(w, r, "a", batch).Out)
+		require.NotNil(t, first[len(first)-1])
+	}
+	heir := walker(t, never)
+	heir.Streams().Adopt(w.Streams())
+	for _, w := range []*record.Walker{w, heir} {
+		for _, i := range []int{2, 3, 1, 2} {
+			assert.Equal(t, render(first[i]), render(once(w, r, "a", batches[i]).Out))
+		}
+		assert.Equal(t, 1, once(w, r, "a", keyLines(t, "log", keyBody)).Redacted, "a replayed END closes no later key")
+	}
+}
+
+func TestAQuotedFirstLineCostsNoOtherText(t *testing.T) {
+	r := redactor(t, engine.Options{})
+	for _, quoting := range []string{`expected "` + keyBegin + `"`, "no " + keyBegin + " line in key.pem", keyBegin} {
+		batch := keyLines(t, "log", quoting, "INFO", "Init", "done=", "aB3d", "sum h1:q7Rk2LmZx9Vb4NcT1yHs8WdE5uJo3PaG6fKi0XrQ7tY=",
+			"/home/travis/build/Example/shop/src/main/java/com/example/OrderService", "at /var/lib/Docker/overlay2/"+keyBody[:40]+"/merged")
+		_, result := redactBatch(t, never, r, batch)
+		assert.Zero(t, result.Redacted, quoting)
+	}
 }
 
 func TestOpenKeysDoNotMix(t *testing.T) {
@@ -85,15 +139,5 @@ func TestOpenKeysAreBounded(t *testing.T) {
 		}
 		assert.Zero(t, once(w, r, "tag", body("f0")).Redacted)
 		assert.Equal(t, 1, once(w, r, "tag", body("f1")).Redacted)
-	})
-	t.Run("records without the field", func(t *testing.T) {
-		w, others := walker(t, never), bytes.Repeat(events(t, `{}`), 60_000)
-		once(w, r, "tag", keyLines(t, "log", keyBegin))
-		for range 2 {
-			once(w, r, "tag", others)
-			assert.Equal(t, 1, once(w, r, "tag", body("log")).Redacted)
-		}
-		once(w, r, "tag", join(others, others))
-		assert.Zero(t, once(w, r, "tag", body("log")).Redacted)
 	})
 }

@@ -1,13 +1,15 @@
 // Package record redacts log records, as MessagePack or JSON, and writes their audit fields.
 //
-// A record is never decoded into a tree. A pass reads its tokens in place, notes an edit for
-// each one that changes, and splices the edits into a copy, so every other byte stays as it came.
+// A record that the prefilter cannot pass over is read into fields, whose texts stay where they are. A pass has the
+// engine search those, notes an edit for each that changes, and splices the edits into a copy, so every other byte stays as it came.
 package record
 
 import (
 	"bytes"
 	"fmt"
 	"sync"
+
+	"github.com/flb-redact/flb-redact/internal/engine/fields"
 )
 
 // Annotate says which records get audit fields.
@@ -37,6 +39,8 @@ type Config struct {
 	AnnotateIn      Place
 	SkipFields      []string // record accessors that are left wholly alone
 	RulesSkipFields []string // record accessors where only registered secrets apply
+	RedactFields    []string // record accessors whose values are replaced whole
+	CountBy         []string // record accessors by whose values findings are counted
 	DigestKey       []byte   // turns on digests
 }
 
@@ -46,23 +50,21 @@ type Result struct {
 	Records  int    // group markers are not records
 	Redacted int
 	Errors   int
-	Matches  []LabelCount
-}
-
-// LabelCount is the number of replacements that one label made.
-type LabelCount struct {
-	Label string
-	Count int
+	// Matches counts what was replaced, and Detections what was only listed.
+	Matches, Detections []LabelCount
 }
 
 // Walker redacts records. It is safe for concurrent use.
 type Walker struct {
 	annotate   Annotate
 	annotateIn Place
-	selectors  [2]selector // by Place
-	newPass    func() *pass
-	passes     sync.Pool
-	streams    streamStore
+	selectors  []fields.Selector
+	countBy    []fields.Selector
+	// takesFields is set if some field is replaced whatever it holds, so that no record can be passed over.
+	takesFields bool
+	newPass     func() *pass
+	passes      sync.Pool
+	streams     Streams
 }
 
 // NewWalker fails on a bad record accessor or a short digest key.
@@ -73,19 +75,29 @@ func NewWalker(config Config) (*Walker, error) {
 	}
 	w := &Walker{annotate: config.Annotate, annotateIn: config.AnnotateIn}
 	w.newPass = func() *pass { return newPass(w, key) }
-	for i, accessor := range config.SkipFields {
-		field, err := w.selectField(accessor)
-		if err != nil {
-			return nil, fmt.Errorf("skip_fields, item %d: %w", i+1, err)
+	w.takesFields = len(config.RedactFields) > 0
+	for _, option := range []struct {
+		name      string
+		accessors []string
+		flags     fields.Flags
+		into      *[]fields.Selector
+	}{
+		{"skip_fields", config.SkipFields, fields.Skipped, &w.selectors},
+		{"rules_skip_fields", config.RulesSkipFields, fields.SkipsRules, &w.selectors},
+		{"redact_fields", config.RedactFields, fields.Whole, &w.selectors},
+		{"metrics_by", config.CountBy, 0, &w.countBy},
+	} {
+		for i, accessor := range option.accessors {
+			selector, err := ParseAccessor(accessor)
+			if err != nil {
+				return nil, fmt.Errorf("%s, item %d: %w", option.name, i+1, err)
+			}
+			selector.Flags = option.flags
+			*option.into = append(*option.into, selector)
 		}
-		field.skip = true
-	}
-	for i, accessor := range config.RulesSkipFields {
-		field, err := w.selectField(accessor)
-		if err != nil {
-			return nil, fmt.Errorf("rules_skip_fields, item %d: %w", i+1, err)
-		}
-		field.skipRules = true
 	}
 	return w, nil
 }
+
+// Streams returns what the walker keeps between batches.
+func (w *Walker) Streams() *Streams { return &w.streams }

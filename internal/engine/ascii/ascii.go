@@ -28,6 +28,15 @@ var (
 // Of returns the set of the given bytes.
 func Of(members string) *Set { return new(Set).With(members) }
 
+// Where returns the set of the bytes that pass a test.
+func Where(test func(byte) bool) *Set {
+	set := new(Set)
+	for c := range set {
+		set[c] = test(byte(c))
+	}
+	return set
+}
+
 // With returns a copy with more members.
 func (s *Set) With(members string) *Set {
 	wider := *s

@@ -49,7 +49,20 @@ func (c *Classifier) classify(name []byte) Meaning {
 	if slices.ContainsFunc(c.sensitive, func(p pattern) bool { return p.matchesEnd(name) }) {
 		m.Kind = Sensitive
 	}
+	if slices.ContainsFunc(c.sensitive, func(p pattern) bool { return p.hasKeywordIn(name) }) {
+		m.Role |= Partial
+	}
 	return m
+}
+
+// OfWords returns the kind of a name of several words, such as "API key", if it is known with nothing before it.
+func (c *Classifier) OfWords(name []byte) (Kind, bool) {
+	m := c.Of(name)
+	if m.Is(Allowed) || m.Kind == Sensitive {
+		own := slices.ContainsFunc(c.sensitive, func(p pattern) bool { return p.matches(name) })
+		return m.Kind, own || m.Is(Allowed)
+	}
+	return ofWhole(name)
 }
 
 // HasAllowed reports whether any name can be Allowed.

@@ -2,6 +2,7 @@ package names
 
 import (
 	"bytes"
+	"slices"
 	"strings"
 
 	"github.com/flb-redact/flb-redact/internal/engine/ascii"
@@ -30,12 +31,24 @@ func init() {
 			entries[letters] = entry{kind, entries[letters].separators | w.separators(0, w.count)}
 		}
 	}
+	for kind, list := range table {
+		for name := range strings.FieldsSeq(list) {
+			// Where one of the words is a name by itself, that one is enough to draw a closer look.
+			if parts := strings.Split(name, "_"); kind != Unknown && !slices.ContainsFunc(parts, isName) {
+				for _, part := range parts {
+					rolesByWord[part] |= Partial
+				}
+			}
+		}
+	}
 	for role, list := range roles {
 		for word := range strings.FieldsSeq(list) {
 			rolesByWord[word] |= role
 		}
 	}
 }
+
+func isName(word string) bool { return entries[word].kind != Unknown }
 
 // Of returns what a name means by the built-in table alone.
 func Of(name []byte) Meaning {
@@ -47,7 +60,7 @@ func Of(name []byte) Meaning {
 	if w.split(name); w.count == 0 {
 		return Meaning{}
 	}
-	m := Meaning{w.kind(), rolesByWord[string(w.word(w.count-1))]}
+	m := Meaning{w.kind(), rolesByWord[string(w.word(w.count-1))] | rolesByWord[string(w.word(0))]&Partial}
 	// That a name is a variable's is evidence: ids are not handed round in the environment, and credentials are.
 	switch isVariable := bytes.IndexByte(name, '_') > 0 && ascii.Lower.Count(name) == 0; {
 	case isVariable && m.Kind == Likely:
@@ -58,8 +71,7 @@ func Of(name []byte) Meaning {
 	return m
 }
 
-// OfWhole returns the kind of a name that is in the table as it stands, with nothing before it, such as "API key".
-func OfWhole(name []byte) (Kind, bool) {
+func ofWhole(name []byte) (Kind, bool) {
 	var w words
 	w.split(name[max(0, len(name)-MaxLength):])
 	return w.lookUp(0, w.count)
@@ -84,7 +96,7 @@ func (w *words) kind() Kind {
 	for end := w.count; end > 0 && end >= w.count-maxAfter; end-- {
 		kind, start, ok := w.ending(end)
 		switch role := rolesByWord[string(w.word(end-1))]; {
-		case !ok && role&Holding != 0:
+		case !ok && role&(Value|Holding) != 0:
 			continue
 		case !ok && role&(Describing|Counting) != 0:
 			return Unknown

@@ -55,11 +55,13 @@ type Role uint8
 // The roles.
 const (
 	Naming      Role = 1 << iota // name, ParameterKey: its value is the name of a neighbour's value
-	Holding                      // value, old, stringValue: it holds what something else names
+	Value                        // value, old, stringValue: it holds what something else names
+	Holding                      // data, text, hash: it may well do so
 	Describing                   // type, minLength, message: it speaks of a value, and is not one
 	Counting                     // PORT, timeout_ms: its value is a plain number
 	Identifying                  // user, database, tenant: its value is a plain word
 	Allowed                      // a name from allow_keys
+	Partial                      // recovery, birth: with the word beside it, it may be a name
 )
 
 // Meaning is all that a name says.

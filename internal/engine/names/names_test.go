@@ -34,7 +34,7 @@ func TestKinds(t *testing.T) {
 
 func TestRoles(t *testing.T) {
 	for role, list := range map[Role]string{
-		Naming: "name ParameterKey loc", Holding: "Value rejectedValue old", Describing: "type msg", Counting: "minLength PORT", Identifying: "DB_USER",
+		Naming: "name ParameterKey loc", Value: "Value rejectedValue old", Holding: "data", Partial: "recovery", Describing: "type msg", Counting: "minLength PORT", Identifying: "DB_USER",
 	} {
 		for name := range strings.FieldsSeq(list) {
 			assert.True(t, Of([]byte(name)).Is(role), name)
@@ -48,7 +48,7 @@ func TestRoles(t *testing.T) {
 func TestNoNameHasTwoKinds(t *testing.T) {
 	for kind, list := range table {
 		for name := range strings.FieldsSeq(list) {
-			got, ok := OfWhole([]byte(name))
+			got, ok := ofWhole([]byte(name))
 			assert.True(t, ok && got == kind, name)
 		}
 	}
@@ -65,7 +65,7 @@ func TestUsersOwnNames(t *testing.T) {
 			assert.True(t, c.Of([]byte(name)).Is(Allowed), name)
 			assert.Equal(t, Unknown, c.Of([]byte(name)).Kind, name)
 		}
-		assert.Equal(t, Meaning{Kind: Secret}, c.Of([]byte("access_token")))
+		assert.Equal(t, Secret, c.Of([]byte("access_token")).Kind)
 		assert.Equal(t, Unknown, c.Of([]byte("gunlock_word")).Kind)
 	}
 	for _, bad := range []string{"*", "$log", "a[b]", strings.Repeat("a", MaxLength+1)} {

@@ -69,9 +69,13 @@ func (p pattern) matchesWhole(name []byte) bool {
 func (p pattern) matchesEnd(name []byte) bool {
 	for start := range name {
 		if startsWord(name, start) && p.matches(name[start:]) {
-			folded := string(ascii.AppendFold(nil, name))
-			return slices.ContainsFunc(p.keywords, func(keyword string) bool { return strings.Contains(folded, keyword) })
+			return p.hasKeywordIn(name)
 		}
 	}
 	return false
+}
+
+func (p pattern) hasKeywordIn(name []byte) bool {
+	folded := string(ascii.AppendFold(nil, name))
+	return slices.ContainsFunc(p.keywords, func(keyword string) bool { return strings.Contains(folded, keyword) })
 }

@@ -56,7 +56,7 @@ var table = map[Kind]string{
 	NationalID: `passport passport_number passport_no national_id tax_id tax_number drivers_license driver_license
 		drivers_license_number nino aadhaar`,
 	DeviceID: `imei imsi iccid idfa advertising_id`,
-	ClientIP: `client remote forwarded forwarded_for real_ip connecting_ip user_ip rhost source_ip source_address source_ip_address
+	ClientIP: `client remote source forwarded forwarded_for real_ip connecting_ip user_ip rhost source_ip source_address source_ip_address
 		caller_ip caller_ip_address` + each(`client remote`, "ip") + each(`client remote`, "addr") + each(`client remote`, "address") +
 		each(`client remote`, "ip_address") + each(`client remote`, "host"),
 }
@@ -68,10 +68,10 @@ var glued = strings.Fields("password passwd passphrase pwd secret token apikey a
 var roles = map[Role]string{
 	Naming: `name key field path loc location param parameter property attribute header label variable var option setting column
 		id type pointer`,
-	// After a credential's name these still mean the credential, as in password_hash.
-	Holding: `value values val input string str data text plain plaintext clear raw base b hex pem json encoded enc encrypted
-		hash confirm confirmation repeat again retype old new current previous before after from to default actual given received
-		prod production dev staging live primary secondary header content bytes`,
+	// After a credential's name, the words of these two still mean the credential, as in password_hash.
+	Value: `value values val input string plain plaintext old new current previous before after actual given received`,
+	Holding: `str data text clear raw base b hex pem json encoded enc encrypted hash confirm confirmation repeat again retype from to
+		default prod production dev staging live primary secondary header content bytes code`,
 	Describing: `type types kind file files filename path dir directory name names id ids uid uuid ref reference arn url uri
 		endpoint host server expiry expires expire expiration expired exp time at date policy required enabled disabled
 		provider source store manager version format algorithm alg method mode scheme prefix suffix field param label hint prompt

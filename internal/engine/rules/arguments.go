@@ -2,143 +2,122 @@ package rules
 
 import (
 	"bytes"
-	"iter"
 
 	"github.com/flb-redact/flb-redact/internal/engine/ascii"
 	"github.com/flb-redact/flb-redact/internal/engine/rules/view"
 )
 
 const (
+	maxArguments   = 64
 	maxCommandLine = 1 << 10
 	// shortCommand is the most arguments that a program has whose password is known by its place.
 	shortCommand = 8
 )
 
-// commandLine is a program's arguments: words with spaces between, or a list of strings.
+// argument is a word of a command line, or an element of a list.
+type argument struct {
+	text []byte
+	at   int // its place in the text, or its node
+}
+
+// part is a stretch of an argument.
+type part struct {
+	argument int
+	Span
+}
+
+// commandLine is a program's arguments, from whichever source, and the passwords found among them.
 type commandLine struct {
-	*search
-	program Span
-	wrap    view.Wrap
-	isList  bool
+	args []argument
+	// piped are the words of the command that reads this one's output.
+	piped []argument
+	found []part
 }
 
-// commandAfter returns the command line whose program's name ends at a place.
-func (s *search) commandAfter(start, end int) commandLine {
-	return commandLine{s, Span{Start: start, End: end}, s.Ambient(start).Max(s.Wrap(end)), ascii.Quote.At(s.Text, end)}
+func (c *commandLine) reset() {
+	clear(c.args[:cap(c.args)])
+	c.args, c.piped, c.found = c.args[:0], nil, c.found[:0]
 }
 
-var afterProgram = ascii.Of(", ]")
+func (c *commandLine) text(p part) []byte { return c.args[p.argument].text[p.Start:p.End] }
 
-// hasArguments reports, from the raw text too, whether any may follow a program's name. None follow curl/8.5.
-func hasArguments(text []byte, end int) bool {
-	return opensEscape.At(text, end) || ascii.Byte(text, end) == ' ' || ascii.Quote.At(text, end) && (afterProgram.At(text, end+1) || opensEscape.At(text, end+1))
-}
-
-// arguments yields up to so many. One of a list is without its quotes.
-func (c commandLine) arguments(most int) iter.Seq[Span] {
-	return func(yield func(Span) bool) {
-		at := c.program.End
-		for n := 0; n < most && at < c.program.End+maxCommandLine && c.budget.Spend(8); n++ {
-			argument, ok := c.next(at)
-			if !ok || !yield(argument) {
-				return
-			}
-			at = argument.End
-		}
+// rest returns an argument from a place in it on, without the quotes of -p'x' or user:'x'.
+func (c *commandLine) rest(i, from int) part {
+	text := c.args[i].text
+	if last := len(text) - 1; last > from && ascii.Quote[text[from]] && text[last] == text[from] {
+		return part{i, Span{Start: from + 1, End: last}}
 	}
-}
-
-// startsAnew reports whether an argument is the program's own name, which will get a turn of its own.
-func (c commandLine) startsAnew(argument Span) bool {
-	name := c.at(c.program)
-	return bytes.HasSuffix(c.Text[:argument.End], name) && !ascii.Alnum.At(c.Text, argument.End-len(name)-1)
-}
-
-// next returns the argument after the one that ends at a place.
-func (c commandLine) next(at int) (Span, bool) {
-	if c.isList {
-		return c.nextString(at)
-	}
-	return c.nextWord(at)
-}
-
-func (c commandLine) nextWord(at int) (Span, bool) {
-	text := c.Text
-	start := ascii.Blank.Skip(text, at, 8)
-	if start == at || c.endsCommand(start) || ascii.Has(text, start, "| ") || ascii.Has(text, start, "&& ") {
-		return Span{}, false
-	}
-	end := start
-	for end < start+maxCommandLine && !c.endsCommand(end) && text[end] != ' ' {
-		end = c.Next(end)
-	}
-	c.budget.Spend(end - start)
-	return Span{Start: start, End: end}, true
-}
-
-func (c commandLine) nextString(at int) (Span, bool) {
-	text := c.Text
-	if !ascii.Quote.At(text, at) {
-		return Span{}, false
-	}
-	quote := text[at]
-	if at++; ascii.Has(text, at, `],"args":[`) { // a container's command, and then its args
-		at += len(`],"args":[`)
-	} else if ascii.Byte(text, at) == ',' {
-		at++
-	}
-	at = ascii.Space.Skip(text, at, 32)
-	if equals := ascii.Digit.Skip(text, min(at+1, len(text)), 3); ascii.Byte(text, at) == 'a' && ascii.Byte(text, equals) == '=' { // auditd's a1="-u"
-		at = equals + 1
-	}
-	if ascii.Byte(text, at) != quote || c.Wrap(at) != c.Wrap(c.program.End) || !c.opensQuote(at) {
-		return Span{}, false
-	}
-	end, closed := c.quotedEnd(at, c.wrap)
-	return Span{Start: at + 1, End: end}, closed && ascii.Byte(text, end+1) != ':'
-}
-
-func (c commandLine) endsCommand(at int) bool {
-	if lineBreak.At(c.Text, at) { // after " \" it only folds the line
-		return c.Wrap(at) == view.Plain || c.Wrap(at).Within(c.wrap) && c.Text[at-1] != ' '
-	}
-	return at >= len(c.Text) || c.EndsString(at, c.program.Start)
-}
-
-// value returns the rest of an argument, from a place in it on, without its quotes.
-func (c commandLine) value(argument Span, from int) Span {
-	switch {
-	case c.isList:
-		return Span{Start: from, End: max(from, argument.End)}
-	case c.opensQuote(from):
-		end, _ := c.quotedEnd(from, c.wrap)
-		return Span{Start: from + 1, End: end}
-	}
-	return Span{Start: from, End: c.wordEnd(from, afterFlag, c.wrap)}
+	return part{i, Span{Start: from, End: len(text)}}
 }
 
 // operands returns the first few arguments that are no flags.
-func (c commandLine) operands() (values [4]Span, count int) {
-	past := 0
-	for argument := range c.arguments(shortCommand) {
-		if argument.Start > past && ascii.Byte(c.Text, argument.Start) != '-' {
-			values[count] = c.value(argument, argument.Start)
-			past = values[count].End
-			if count++; count == len(values) {
-				break
-			}
+func (c *commandLine) operands() (values [4]part, count int) {
+	for i, a := range c.args[:min(len(c.args), shortCommand)] {
+		if count < len(values) && ascii.Byte(a.text, 0) != '-' {
+			values[count] = c.rest(i, 0)
+			count++
 		}
 	}
 	return values, count
 }
 
-// flags yields the flags among the first few arguments.
-func (c commandLine) flags() iter.Seq[[]byte] {
-	return func(yield func([]byte) bool) {
-		for argument := range c.arguments(shortCommand) {
-			if ascii.Byte(c.Text, argument.Start) == '-' && !yield(c.at(argument)) {
-				return
-			}
+// readArguments reads the words after a program's name, as a shell would.
+func (s *search) readArguments(program Span) *commandLine {
+	c, text := &s.finder.line, s.Text
+	c.reset()
+	at, pipe := ascii.Quote.Skip(text, program.End, 1), -1
+	wrap := s.Ambient(program.Start).Max(s.Wrap(program.End))
+	for len(c.args) < maxArguments && at < program.End+maxCommandLine && s.budget.Spend(8) {
+		start := s.skipFolds(at, wrap)
+		if start == at || start == len(text) || lineBreak[text[start]] || s.EndsString(start, program.Start) || ascii.Has(text, start, "&& ") {
+			break
 		}
+		word, end := s.shellWord(start, wrap)
+		// The program's name, where it is no flag's value, starts a command that will have a turn of its own.
+		startsAnew := bytes.HasSuffix(s.at(word), s.at(program)) && (len(c.args) == 0 || ascii.Byte(c.args[len(c.args)-1].text, 0) != '-')
+		if end == start || startsAnew && len(s.at(word)) <= len(s.at(program))+len("/usr/local/bin/") && !ascii.Alnum.At(text, word.End-len(s.at(program))-1) {
+			break
+		}
+		if string(s.at(word)) == "|" && pipe < 0 {
+			pipe = len(c.args)
+		}
+		c.args, at = append(c.args, argument{s.at(word), word.Start}), end
+	}
+	if pipe >= 0 {
+		c.args, c.piped = c.args[:pipe], c.args[pipe+1:]
+	}
+	return c
+}
+
+// skipFolds steps over blanks, and over a line break that a backslash continues.
+func (s *search) skipFolds(at int, wrap view.Wrap) int {
+	at = ascii.Blank.Skip(s.Text, at, 8)
+	if lineBreak.At(s.Text, at) && s.Wrap(at) != view.Plain && (s.Text[at-1] == ' ' || !s.Wrap(at).Within(wrap)) {
+		at = ascii.Space.Skip(s.Text, at, 80)
+	}
+	return at
+}
+
+// shellWord returns a word, without its quotes if they go round all of it, and where it ends.
+func (s *search) shellWord(start int, wrap view.Wrap) (word Span, end int) {
+	if s.opensQuote(start) {
+		end, _ = s.quotedEnd(start, wrap)
+		return Span{Start: start + 1, End: end}, min(end+1, len(s.Text))
+	}
+	end = s.wordEnd(start, afterFlag, wrap)
+	quote := start + bytes.IndexAny(s.Text[start:min(end+1, len(s.Text), start+maxInspected)], `"'`)
+	if quote > start && s.opensQuote(quote) && !s.isEncodedByte(quote, wrap) {
+		if closing, closed := s.quotedEnd(quote, wrap); closed {
+			end = max(end, closing+1)
+		}
+	}
+	return Span{Start: start, End: end}, end
+}
+
+// reportParts reports what was found in the words of a text.
+func (s *search) reportParts(rule builtinID, c *commandLine, parts []part) {
+	for _, p := range parts {
+		at := c.args[p.argument].at
+		s.report(rule, at+p.Start, at+p.End)
 	}
 }

@@ -4,8 +4,10 @@ import (
 	"bytes"
 	"encoding/base64"
 	"slices"
+	"unicode/utf8"
 
 	"github.com/flb-redact/flb-redact/internal/engine/ascii"
+	"github.com/flb-redact/flb-redact/internal/engine/names"
 	"github.com/flb-redact/flb-redact/internal/engine/rules/view"
 )
 
@@ -14,7 +16,7 @@ var (
 		splunk aws aws4-hmac-sha256 sharedkey sharedkeylite sharedaccesssignature private-token mac client-id`)
 	// secretParameters are those of a scheme's name=value pairs that prove who is asking.
 	secretParameters = ascii.WordsOf("response signature sig mac token key oauth_signature oauth_token")
-	cookieName       = nameBytes.With("$!#*+^|~[]:@")
+	cookieName       = names.Bytes.With("$!#*+^|~[]:@")
 	betweenParams    = ascii.Blank.With(",&")
 )
 
@@ -25,12 +27,12 @@ func (s *search) header(k key, at int, style style, wrap view.Wrap) {
 		wrap = wrap.Max(s.Wrap(at)).Max(s.Ambient(at + 1))
 		at++
 	}
-	if k.expects != aHeader {
+	if k.kind != names.Authorization {
 		s.cookies(k, at, wrap)
 		return
 	}
 	text := s.Text
-	schemeEnd := nameBytes.Skip(text, at, 32)
+	schemeEnd := names.Bytes.Skip(text, at, 32)
 	known := schemes.Has(text[at:schemeEnd])
 	start := s.skipBlanks(schemeEnd, wrap.Max(s.Wrap(schemeEnd)))
 	if known && start == schemeEnd && ascii.Byte(text, start) == '+' {
@@ -43,13 +45,13 @@ func (s *search) header(k key, at int, style style, wrap view.Wrap) {
 		return
 	}
 	if s.opensQuote(start) {
-		s.quoted(key{meaning: meaning{authorization, aPassword}}, start, wrap)
+		s.quoted(key{rule: authorization, kind: names.Password}, start, wrap)
 		return
 	}
 	end := s.wordEnd(start, headerStyle(style, quoted), wrap)
 	word := text[start:end]
 	isWhole := start == at && (quoted || style == afterQuotedKey) && ascii.Byte(text, end) != ' '
-	if isNonValue(word) || startsObject(text, start, afterColon, aToken) && !s.StartsOpaque(start) || style == afterQuotedKey && !quoted && ascii.Byte(text, start) == '{' {
+	if _, isStructure := s.structureAt(start); isStructure || isNonValue(word) {
 		return
 	}
 	if known && !looksEnglish(word) || looksLikeToken(word) && !startsPair(word, 0) || isWhole && !isPlainWord(word) && len(word) >= 6 {
@@ -93,10 +95,6 @@ func (s *search) cookies(k key, at int, wrap view.Wrap) {
 	if at < s.passed.cookies {
 		return
 	}
-	if ascii.Byte(text, at) == '{' {
-		s.cookieObject(at+1, wrap)
-		return
-	}
 	for first := true; ; first = false {
 		equals := s.Skip(cookieName, at)
 		s.budget.Spend(equals - at)
@@ -111,7 +109,7 @@ func (s *search) cookies(k key, at int, wrap view.Wrap) {
 		if !isNonValue(s.at(value)) {
 			s.report(authorization, value.Start, value.End)
 		}
-		if s.passed.cookies = end; k.expects == aSetCookie || ascii.Byte(text, end) != ';' {
+		if s.passed.cookies = end; k.kind == names.SetCookie || ascii.Byte(text, end) != ';' {
 			return
 		}
 		at = s.skipBlanks(end+1, wrap)
@@ -132,36 +130,24 @@ func (s *search) cookieValue(start int, wrap view.Wrap) (value Span, end int) {
 	return Span{Start: start, End: end}, end
 }
 
-// cookieObject matches the values of {"sid": "x", …}.
-func (s *search) cookieObject(at int, wrap view.Wrap) {
-	for at = s.skipSpace(at, wrap); s.opensQuote(at); at = s.skipSpace(at+2, wrap) {
-		name, _ := s.quotedEnd(at, wrap)
-		if at = s.skipSpace(name+2, wrap); ascii.Byte(s.Text, name+1) != ':' || !s.opensQuote(at) {
-			return
-		}
-		if at = s.quoted(key{meaning: meaning{authorization, aToken}}, at, wrap); at < 0 || ascii.Byte(s.Text, at+1) != ',' {
-			return
-		}
-	}
-}
-
 var bearerTrigger = trigger{keywords: "bearer", serves: []builtinID{authorization}, find: (*search).bearer}
 
-var basicTrigger = trigger{keywords: "basic", serves: []builtinID{authorization}, find: (*search).basic}
+var basicTrigger = trigger{keywords: "basic␣", serves: []builtinID{authorization}, find: (*search).basic}
 
 // basic matches what follows a Basic that no header's name comes before, if it decodes to user:password.
 func (s *search) basic(_, at int) {
-	text := s.Text
-	if ascii.Byte(text, at) != ' ' {
-		return
+	if end := ascii.Base64.Skip(s.Text, at, maxInspected); isBasicCredentials(s.Text[at:end]) {
+		s.report(authorization, at, s.Skip(keyBytes, end))
 	}
-	var decoded [maxInspected]byte
-	end := ascii.Base64.Skip(text, at+1, maxInspected)
-	n, err := base64.RawStdEncoding.Decode(decoded[:], text[at+1:end])
-	isText := !slices.ContainsFunc(decoded[:n], func(c byte) bool { return c < ' ' || c > '~' })
-	if err == nil && n >= 6 && isText && bytes.IndexByte(decoded[:n], ':') >= 0 {
-		s.report(authorization, at+1, s.Skip(keyBytes, end))
-	}
+}
+
+// isBasicCredentials reports base64 of user:password, in ASCII, UTF-8 or Latin-1.
+func isBasicCredentials(word []byte) bool {
+	var room [maxInspected]byte
+	n, err := base64.RawStdEncoding.Decode(room[:], bytes.TrimRight(word[:min(len(word), maxInspected)], "="))
+	user, password, ok := bytes.Cut(room[:n], []byte(":"))
+	return err == nil && n >= 6 && ok && !slices.ContainsFunc(room[:n], func(c byte) bool { return c < ' ' || c == 0x7f }) &&
+		(utf8.Valid(room[:n]) || 2*(ascii.Alnum.Count(user)+ascii.Alnum.Count(password)) > n && len(user) > 1 && ascii.Alnum.At(user, 0))
 }
 
 var bearerBytes = ascii.Base64.With("-._~=|:")

@@ -1,17 +1,23 @@
 package rules
 
-import "slices"
+import (
+	"slices"
+
+	"github.com/flb-redact/flb-redact/internal/label"
+)
 
 // The packs.
 const (
 	credentials = "credentials"
 	identity    = "identity"
 	fromFiles   = "files"
+	fromOptions = "options"
 )
 
 // Ranks, from the most specific rule to the least.
 const (
-	rankShape = iota
+	rankField = iota
+	rankShape
 	rankFile
 	rankHeader
 	rankAssignment
@@ -19,6 +25,7 @@ const (
 	rankGenericFile
 	rankIdentityShape
 	rankIdentityKey
+	rankAddress
 )
 
 // builtinID indexes builtins. The vendors' rules follow the named ones.
@@ -33,6 +40,8 @@ const (
 	privateKey
 	jwt
 	enteredCredential
+	sensitiveKey
+	ipAddress
 	email
 	username
 	accountNumber
@@ -57,6 +66,8 @@ var builtins = slices.Concat([]Rule{
 	privateKey:        {ID: "private-key", Pack: credentials, Rank: rankShape},
 	jwt:               {ID: "jwt", Pack: credentials, Rank: rankShape},
 	enteredCredential: {ID: "entered-credential", Pack: credentials, Rank: rankEntered},
+	sensitiveKey:      {ID: "sensitive-key", Pack: fromOptions, Rank: rankAssignment},
+	ipAddress:         {ID: "ip-address", Rank: rankAddress},
 	email:             {ID: "email", Pack: identity, Rank: rankIdentityShape},
 	username:          {ID: "username", Pack: identity, Rank: rankIdentityKey},
 	accountNumber:     {ID: "account-number", Pack: identity, Rank: rankIdentityKey},
@@ -72,34 +83,37 @@ var builtins = slices.Concat([]Rule{
 	clientIP:          {ID: "client-ip", Pack: identity, Rank: rankIdentityKey},
 }, vendorRules())
 
-// glance looks at the raw text round a keyword.
-type glance func(text []byte, start, end int) bool
+// These two are in force whatever the options say.
+var (
+	// Field names the value of a field in redact_fields.
+	Field = &Rule{ID: "field", Label: label.RulePrefix + "field", Rank: rankField}
+	// TooCostly names a whole text that would take too long to search.
+	TooCostly = &Rule{ID: "too-costly", Label: label.RulePrefix + "too-costly"}
+)
 
 // trigger is code that runs at a keyword.
 type trigger struct {
 	keywords string      // with spaces between, and ␣ for a space in one
 	serves   []builtinID // the trigger is in force if one of these is
-	// hopeless, if set, reports that find need not run. Without it, inAnyFrame does.
-	hopeless glance
-	// inAnyFrame is what of hopeless also holds of each part of the text, so that it may be asked about a whole batch.
-	inAnyFrame glance
-	// whenEscaped is hopeless for a keyword that is not spelled out, and holds in any frame.
-	whenEscaped func(text []byte, start int) bool
-	find        func(s *search, start, end int)
+	// guard, if set, is the rule's first test. It needs nothing but the bytes that it says it has read, and the one
+	// on either side of them, so the prefilter can ask it too.
+	guard func(text []byte, start, end int) (read Span, ok bool)
+	find  func(s *search, start, end int)
 }
 
 func builtinTriggers() []trigger {
-	return slices.Concat(nameTriggers(), shortNameTriggers, commandTriggers(), vendorTriggers(), urlTriggers, keyTriggers, sqlTriggers,
-		accountTriggers, loginTriggers, []trigger{foreignTrigger, bearerTrigger, dockerTrigger, jwtTrigger, basicTrigger})
+	return slices.Concat(commandTriggers(), vendorTriggers(), urlTriggers, linkTriggers, keyTriggers, sqlTriggers,
+		accountTriggers, loginTriggers, []trigger{bearerTrigger, jwtTrigger, basicTrigger, accessLogTrigger})
 }
 
-// sweep is code that has no keyword, and so reads every text.
-type sweep struct {
+// keywordless is code that has no keyword, and so reads every text.
+type keywordless struct {
 	serves []builtinID
 	find   func(*search)
 }
 
-var sweeps = []sweep{
+var keywordlessRules = []keywordless{
 	{[]builtinID{email}, (*search).emails},
 	{[]builtinID{paymentCard, iban, usSSN, phone}, (*search).numbers},
+	{[]builtinID{ipAddress}, (*search).everyAddress},
 }

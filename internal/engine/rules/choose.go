@@ -6,6 +6,8 @@ import (
 	"strings"
 
 	"github.com/agnivade/levenshtein"
+
+	"github.com/flb-redact/flb-redact/internal/label"
 )
 
 const none = "none"
@@ -38,8 +40,9 @@ func choose(known []Rule, config Config) ([]*Rule, error) {
 	chosen := make([]*Rule, len(known))
 	for i := range known {
 		rule := &known[i]
+		rule.Label = label.RulePrefix + rule.ID
 		rule.DetectOnly, _ = detectOnly.says(rule)
-		if on, named := enabled.says(rule); on || !named && (rule.DetectOnly || rule.Pack == fromFiles) {
+		if on, named := enabled.says(rule); on || !named && (rule.DetectOnly || rule.Pack == fromFiles || rule.Pack == fromOptions) {
 			chosen[i] = rule
 		}
 	}

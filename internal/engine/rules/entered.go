@@ -4,40 +4,29 @@ import (
 	"bytes"
 
 	"github.com/flb-redact/flb-redact/internal/engine/ascii"
+	"github.com/flb-redact/flb-redact/internal/engine/names"
 	"github.com/flb-redact/flb-redact/internal/engine/rules/view"
 )
 
 var (
 	widgets      = ascii.WordsOf("textbox field input box textfield prompt value")
-	links        = ascii.WordsOf("is was to with as of now set changed reset updated has been text provided supplied given generated received used")
+	links        = ascii.WordsOf("is was to from with as of now set changed reset updated has been text provided supplied given generated received used")
 	prepositions = ascii.WordsOf("into in as for to")
 	typingVerbs  = ascii.WordsOf(`type types typed typing enter enters entered entering input inputs fill fills filled filling paste pasted
 		use used using with put set send sent write wrote text`)
-	notSpace = func() *ascii.Set {
-		set := ascii.Of("")
-		for c := range set {
-			set[c] = !ascii.Space[c] && !ascii.Quote[c]
-		}
-		return set
-	}()
+	quotedThings = ascii.WordsOf("value entry argument")
+	notSpace     = ascii.Where(func(c byte) bool { return !ascii.Space[c] && !ascii.Quote[c] })
 )
 
 const maxLinks = 6
 
-// entered finds a credential that a sentence puts after its name, or before.
-func (s *search) entered(k key) {
-	if ascii.Byte(s.Text, k.Start-1) == '/' { // GET /password HTTP/1.1
-		return
-	}
-	k.rule = enteredCredential
-	s.enteredAfter(k)
-	s.enteredBefore(k)
-}
-
 // enteredAfter reads: name [widget] [for someone] [is | with | set to …] value.
 func (s *search) enteredAfter(k key) {
 	text, at := s.Text, k.End
-	if ascii.Quote.At(text, at) && ascii.Byte(text, nameBytes.SkipBack(text, k.Start, 1)-1) == text[at] {
+	if k.rule = enteredCredential; ascii.Byte(text, k.Start-1) == '/' { // GET /password HTTP/1.1
+		return
+	}
+	if ascii.Quote.At(text, at) && ascii.Byte(text, names.Bytes.SkipBack(text, k.Start, 1)-1) == text[at] {
 		at++
 	}
 	if !ascii.Blank.At(text, at) {
@@ -49,13 +38,13 @@ func (s *search) enteredAfter(k key) {
 	if widget {
 		at, word = word.End, wordAfter(text, word.End)
 	}
-	linked, owned := k.expects <= aSecret && bytes.IndexByte(s.at(k.Span), '_') > 0, false // ENV API_TOKEN x
+	linked, owned := k.isSure() && bytes.IndexByte(s.at(k.Span), '_') > 0, false // ENV API_TOKEN x
 	for range maxLinks {
 		if isFor := bytes.EqualFold(s.at(word), []byte("for")); isFor && !owned {
 			if at, owned = pastOwner(text, word.End), true; at < 0 {
 				return
 			}
-		} else if links.Has(s.at(word)) && !nameBytes.At(text, word.End) {
+		} else if links.Has(s.at(word)) && (!bytes.Equal(s.at(word), []byte("from")) || ascii.Quote.At(text, word.End+1)) && !names.Bytes.At(text, word.End) {
 			at, linked = word.End, true
 		} else {
 			break
@@ -74,7 +63,7 @@ func (s *search) enteredAfter(k key) {
 		return
 	}
 	filled := linked && (widget || typingVerbs.Has(s.at(wordBefore(text, k.Start)))) && ascii.HasFold(text, at-len("with"), "with")
-	s.enteredValue(k, s.pastWrapper(s.skipBlanks(at, wrap)), filled || s.inNetrc(k), linked, wrap)
+	s.enteredValue(k, s.pastStringPrefix(s.skipBlanks(at, wrap)), filled || s.inNetrc(k), linked, wrap)
 }
 
 // pastOwner steps over the "user bob" of "password for user bob is x". It returns -1 if no link follows.
@@ -101,7 +90,7 @@ func pastOwner(text []byte, at int) int {
 func (s *search) inNetrc(k key) bool {
 	end := ascii.Space.SkipBack(s.Text, k.Start, 16)
 	start := notSpace.SkipBack(s.Text, end, 64)
-	return k.expects == aPassword && ascii.Has(s.Text, start-len("login "), "login ") && !commonWords.Has(s.Text[start:end]) &&
+	return k.isPassword() && ascii.Has(s.Text, start-len("login "), "login ") && !commonWords.Has(s.Text[start:end]) &&
 		bytes.Contains(s.Text[max(0, start-160):start], []byte("machine "))
 }
 
@@ -111,12 +100,15 @@ func (s *search) enteredValue(k key, start int, sure, linked bool, wrap view.Wra
 	if s.opensQuote(start) {
 		end, closed := s.quotedEnd(start, wrap)
 		value := text[start+1 : end]
-		if closed && fits(value, k.expects) && (sure || k.expects == aPassword || k.expects == aPIN || isSpokenToken(value, linked || !ascii.HasFold(text, k.End-len("secret"), "secret"))) {
+		if next := s.skipBlanks(end+1, wrap); closed && ascii.Has(text, next, "to ") && s.opensQuote(next+len("to ")) && next < start+maxInspected { // from "a" to "b"
+			s.quoted(key{rule: k.rule, kind: k.kind}.atLeast(names.Secret), next+len("to "), wrap)
+		}
+		if closed && fits(value, k.kind) && !isOnlyFlag(value) && (sure || k.isPassword() || k.kind == names.PIN || isSpokenToken(value, linked || !ascii.HasFold(text, k.End-len("secret"), "secret"))) {
 			s.report(enteredCredential, start+1, end)
 		}
 		return
 	}
-	if k.expects == aPIN && !linked {
+	if k.kind == names.PIN && !linked {
 		return
 	}
 	if ascii.Byte(text, start) == '[' && !s.StartsOpaque(start) && ascii.Byte(text, ascii.Alnum.Skip(text, start+1, 64)) == ']' {
@@ -126,24 +118,26 @@ func (s *search) enteredValue(k key, start int, sure, linked bool, wrap view.Wra
 	if end > start && text[end-1] == '.' {
 		end--
 	}
-	if word := text[start:end]; fits(word, k.expects) && isSpokenValue(word, k.expects, sure, linked) {
+	if word := text[start:end]; fits(word, k.kind) && isSpokenValue(word, k.kind, sure, linked) {
 		s.report(enteredCredential, start, end)
-	} else if k.expects == aPassword && ascii.HasFold(text, start-len(" is "), " is ") && ascii.Byte(text, end) != ' ' &&
+	} else if k.isPassword() && ascii.HasFold(text, start-len(" is "), " is ") && ascii.Byte(text, end) != ' ' &&
 		len(word) >= 6 && ascii.Letter.All(word) && !looksEnglish(word) && !isNonValue(word) {
 		s.report(enteredCredential, start, end)
 	}
 }
 
+func isOnlyFlag(word []byte) bool { return startsFlag(word, 0) && wordBytes.All(word) }
+
 // isSpokenValue reports whether an unquoted word of a sentence is a credential.
-func isSpokenValue(word []byte, expects expects, sure, linked bool) bool {
+func isSpokenValue(word []byte, kind names.Kind, sure, linked bool) bool {
 	switch {
 	case sure:
 		return !commonWords.Has(word) && !looksEnglish(word)
 	case bytes.IndexByte([]byte("([<{/-"), word[0]) >= 0 || word[len(word)-1] == ':' || startsPair(word, 0):
 		return false
-	case expects == aPIN:
+	case kind == names.PIN:
 		return linked
-	case expects == aPassword:
+	case kind == names.Password:
 		return looksLikeToken(word) && !isFileOrAddress(word) || linked && len(word) >= 4 && ascii.Digit.All(word)
 	}
 	return isSpokenToken(word, linked)
@@ -196,7 +190,15 @@ func (s *search) enteredBefore(k key) {
 		verbEnd = max(0, start-1)
 	}
 	value := text[start:end]
-	if !typingVerbs.Has(s.at(wordBefore(text, verbEnd))) || !fits(value, k.expects) || quoted && s.EndsString(verbEnd, verbEnd) {
+	verb := s.at(wordBefore(text, verbEnd))
+	if quoted && quotedThings.Has(verb) { // invalid value "x" for flag -password
+		if !k.isPassword() {
+			k = k.atLeast(names.Token)
+		}
+	} else if !typingVerbs.Has(verb) {
+		return
+	}
+	if !fits(value, k.kind) || quoted && s.EndsString(verbEnd, verbEnd) {
 		return
 	}
 	if quoted || looksLikeToken(value) && !isFileOrAddress(value) || widgets.Has(s.at(wordAfter(text, k.End))) && !looksEnglish(value) && !typingVerbs.Has(value) {

@@ -5,14 +5,14 @@ import (
 	"html"
 	"maps"
 	"net/url"
-	"os"
-	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
+
+	"github.com/flb-redact/flb-redact/internal/cases"
 )
 
 func inJSON(text string) string {
@@ -52,24 +52,13 @@ func checkExample(t *testing.T, set *Set, id, example string) {
 	}
 }
 
-// examplesOf reads a rule's file in testdata, which has an example a line, with ⏎ for a line break.
-func examplesOf(t *testing.T, id string) (examples []string) {
-	content, err := os.ReadFile(filepath.Join("testdata", id+".txt"))
-	require.NoError(t, err)
-	spell := strings.NewReplacer("PRIV~KEY", "PRIVATE"+" KEY", "⏎", "\n", "␍", "\r", "␛", "\x1b")
-	for line := range strings.Lines(string(content)) {
-		if line = strings.TrimSuffix(line, "\n"); line != "" && !strings.HasPrefix(line, "# ") {
-			examples = append(examples, spell.Replace(fill(line)))
-		}
-	}
-	return examples
-}
-
 func TestExamples(t *testing.T) {
 	for _, rule := range builtins[noRule+1 : firstVendor] {
 		t.Run(rule.ID, func(t *testing.T) {
-			set, matching, others := mustSelect(t, rule.Pack), 0, 0
-			for _, example := range examplesOf(t, rule.ID) {
+			set, err := Select(Config{Rules: []string{strings.Replace(rule.Pack, fromOptions, "", 1), rule.ID}, SensitiveKeys: []string{"unlock_word"}})
+			require.NoError(t, err)
+			matching, others := 0, 0
+			for _, example := range cases.Examples(t, rule.ID) {
 				if strings.Contains(example, "«") {
 					matching++
 				} else {
@@ -80,30 +69,6 @@ func TestExamples(t *testing.T) {
 			assert.Positive(t, matching)
 			assert.Positive(t, others)
 		})
-	}
-}
-
-func TestAGlanceDismissesNoMatch(t *testing.T) {
-	quick, thorough := mustSelect(t), mustSelect(t)
-	for _, entry := range thorough.entries {
-		for i := range entry.triggers {
-			entry.triggers[i] = trigger{find: entry.triggers[i].find}
-		}
-	}
-	for _, rule := range builtins[noRule+1 : email] {
-		for _, example := range examplesOf(t, rule.ID) {
-			words := strings.SplitAfter(unmark(example), " ")
-			for cut := range words {
-				for _, wrap := range wrappers {
-					for _, part := range [][]string{words[:cut], words[cut:]} {
-						in := inputFor(quick, wrap(strings.TrimSpace(strings.Join(part, ""))))
-						got, _ := mark(quick, in)
-						want, _ := mark(thorough, in)
-						assert.Equal(t, want, got)
-					}
-				}
-			}
-		}
 	}
 }
 

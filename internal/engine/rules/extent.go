@@ -2,6 +2,7 @@ package rules
 
 import (
 	"github.com/flb-redact/flb-redact/internal/engine/ascii"
+	"github.com/flb-redact/flb-redact/internal/engine/names"
 	"github.com/flb-redact/flb-redact/internal/engine/rules/view"
 )
 
@@ -10,7 +11,7 @@ const maxClosers = 16
 var (
 	mayEndWord = ascii.Space.With("\"'`&;,}]<+\x00")
 	closers    = ascii.Of(",;)]}")
-	pairName   = nameBytes.With("[]$")
+	pairName   = names.Bytes.With("[]$")
 	spacedName = pairName.With(" ")
 	lineBreak  = ascii.Of("\r\n")
 )

@@ -7,6 +7,7 @@ package rules
 import (
 	"math"
 	"slices"
+	"sort"
 
 	"github.com/flb-redact/flb-redact/internal/engine/ascii"
 	"github.com/flb-redact/flb-redact/internal/engine/rules/view"
@@ -22,11 +23,17 @@ type Span = view.Span
 // Input is one text to search.
 type Input struct {
 	Text   []byte
-	Hits   []Hit   // sorted by place
-	Opaque []Span  // secrets found and labels; sorted, not overlapping
-	Key    []byte  // set only if WatchesKey
-	Stream *Stream // may be nil
-	Budget *work.Budget
+	Hits   []Hit  // sorted by place
+	Opaque []Span // secrets found and labels; sorted, not overlapping
+	// Binding is what the text's place in a record says of it, and Name the text of the name in that.
+	Binding Binding
+	Name    []byte
+	Whole   bool    // the field is in redact_fields
+	Carry   *Carry  // may be nil
+	Echoes  *Echoes // may be nil
+	Budget  *work.Budget
+	// Thorough turns the prefilter off.
+	Thorough bool
 }
 
 // Match is a value that a rule found, by its place in the text as it came.
@@ -41,7 +48,12 @@ type Finder struct {
 	spared  search // for a keyword that decoding breaks, as in C:\token=x
 	matches []Match
 	files   fileSearch
-	key     lastKey
+
+	line      commandLine
+	dump      dump
+	binder    Binder
+	stretches []Span
+	allowed   []Span // the values under names from allow_keys
 }
 
 // search is one view of a text, and how far the rules have come in it.
@@ -49,15 +61,19 @@ type search struct {
 	view.View
 	finder *Finder
 	set    *Set
-	stream *Stream
+	carry  *Carry
+	hits   []Hit
+	name   []byte // of the field
 	budget *work.Budget
 	ready  bool
 	passed progress
+	// readsDump is set once a name is seen that may have its value in a neighbour or in the lines below.
+	readsDump bool
 }
 
 // progress keeps work linear where keywords crowd: each is the end of what was last read.
 type progress struct {
-	name, auths, jwt, token, key, cookies, command, url int
+	name, structure, jwt, token, key, cookies, url int
 
 	word     word
 	reported [firstVendor]int32 // by rule, the end of its last unquoted value
@@ -70,21 +86,32 @@ type word struct {
 	wrap  view.Wrap
 }
 
-// WatchesKey is Set.WatchesKey, and quicker for the key of the call before.
-func (f *Finder) WatchesKey(set *Set, key []byte) bool { return set.has(f.key.meaningOf(key).rule) }
-
 // Find returns the matches in any order, valid until the next call. They may overlap each other and opaque spans.
 func (f *Finder) Find(set *Set, in *Input) []Match {
-	f.matches, f.decoded.ready, f.spared.ready = f.matches[:0], false, false
-	if len(in.Text) > view.MaxLength {
+	switch {
+	case len(in.Text) > view.MaxLength:
 		in.Budget.Spend(math.MaxInt)
 		return nil
+	case in.Whole:
+		f.matches = append(f.matches[:0], Match{Span{End: len(in.Text)}, Field})
+		return f.matches
+	case len(in.Text) > longText && in.Binding.to == 0:
+		return f.findInWindows(set, in)
 	}
-	if in.Key != nil {
-		f.decodedSearch(set, in).field(in.Key)
+	return f.find(set, in)
+}
+
+func (f *Finder) find(set *Set, in *Input) []Match {
+	f.matches, f.decoded.ready, f.spared.ready = f.matches[:0], false, false
+	if b := in.Binding; b.to > 0 && set.Applies(b) {
+		f.matches = append(f.matches, Match{Span{Start: int(b.from), End: int(b.to)}, set.builtin[b.rule]})
+	} else if set.Applies(b) {
+		f.decodedSearch(set, in).field(b, in.Name)
 	}
-	if in.Stream != nil && !in.Stream.Idle() {
-		f.decodedSearch(set, in).continueKey()
+	if in.Carry != nil && !in.Carry.Idle() {
+		s := f.decodedSearch(set, in)
+		s.readsDump = in.Carry.nest.count > 0
+		s.continueKeys()
 	}
 	for _, hit := range in.Hits {
 		if !in.Budget.Spend(1) {
@@ -98,17 +125,49 @@ func (f *Finder) Find(set *Set, in *Input) []Match {
 	if len(set.fileRules) > 0 {
 		f.runFileRules(set, in)
 	}
+	if !in.Echoes.IsEmpty() {
+		f.decodedSearch(set, in).echoes(in.Echoes)
+	}
+	if f.decoded.ready {
+		f.finish(set)
+	}
+	return f.matches
+}
+
+// finish reads the text's dumps if anything calls for that, and settles the matches.
+func (f *Finder) finish(set *Set) {
+	if f.decoded.readsDump || f.spared.ready && f.spared.readsDump || len(f.matches) > 0 && set.names.HasAllowed() {
+		f.decoded.readDump()
+	}
 	if len(f.matches) > 1 {
 		f.dropTrailers()
 	}
-	f.decoded.Text, f.spared.Text = nil, nil // the text is the caller's
-	return f.matches
+	f.dropAllowed()
+	// The text is the caller's.
+	f.decoded.Text, f.decoded.name, f.spared.Text, f.spared.name, f.allowed = nil, nil, nil, nil, f.allowed[:0]
+	f.dump.record.Reset()
+	f.line.reset()
+}
+
+// dropAllowed drops the matches that start in a value under a name from allow_keys.
+func (f *Finder) dropAllowed() {
+	if len(f.allowed) == 0 {
+		return
+	}
+	slices.SortFunc(f.allowed, func(a, b Span) int { return a.Start - b.Start })
+	for i := 1; i < len(f.allowed); i++ {
+		f.allowed[i].End = max(f.allowed[i].End, f.allowed[i-1].End)
+	}
+	f.matches = slices.DeleteFunc(f.matches, func(m Match) bool {
+		i := sort.Search(len(f.allowed), func(i int) bool { return f.allowed[i].Start > m.Start })
+		return i > 0 && m.Start < f.allowed[i-1].End
+	})
 }
 
 // follow runs the triggers of one hit.
 func (f *Finder) follow(set *Set, in *Input, hit Hit) {
-	keyword, triggers := set.keywords[hit.Keyword], set.hopefulTriggers(in.Text, hit, false)
-	if len(triggers) == 0 {
+	keyword, triggers := set.keywords[hit.Keyword], set.entries[hit.Keyword].triggers
+	if len(triggers) == 0 || !in.Thorough && !set.passesGuard(in.Text, hit) {
 		return
 	}
 	s := f.decodedSearch(set, in)
@@ -126,6 +185,11 @@ func (f *Finder) follow(set *Set, in *Input, hit Hit) {
 		}
 	}
 	for _, t := range triggers {
+		if t.guard != nil {
+			if _, ok := t.guard(s.Text, at, at+len(keyword)); !ok {
+				continue
+			}
+		}
 		t.find(s, at, at+len(keyword))
 	}
 }
@@ -148,7 +212,8 @@ func (f *Finder) sparedSearch(set *Set, in *Input) *search {
 }
 
 func (s *search) begin(f *Finder, set *Set, in *Input) {
-	s.finder, s.set, s.stream, s.budget, s.ready, s.passed = f, set, in.Stream, in.Budget, true, progress{}
+	s.finder, s.set, s.carry, s.hits, s.name, s.budget = f, set, in.Carry, in.Hits, in.Name, in.Budget
+	s.ready, s.readsDump, s.passed = true, false, progress{}
 	s.SetOpaque(in.Opaque)
 }
 

@@ -2,17 +2,15 @@ package rules
 
 import (
 	"cmp"
-	"math/rand/v2"
 	"regexp"
 	"slices"
-	"strconv"
 	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/require"
 
+	"github.com/flb-redact/flb-redact/internal/cases"
 	"github.com/flb-redact/flb-redact/internal/engine/ascii"
-	"github.com/flb-redact/flb-redact/internal/engine/rules/shape"
 	"github.com/flb-redact/flb-redact/internal/engine/rules/view"
 	"github.com/flb-redact/flb-redact/internal/engine/work"
 )
@@ -90,22 +88,4 @@ func mark(set *Set, in *Input) (marked string, ids []string) {
 	return out.String(), slices.Compact(ids)
 }
 
-var (
-	unmark = strings.NewReplacer("«", "", "»", "").Replace
-	run    = regexp.MustCompile(`\{[abhlud]\d+\}`)
-)
-
-// fill replaces each run, such as {a36}, with that many random characters, the same on every call.
-func fill(template string) string {
-	random := rand.New(rand.NewPCG(1, 2))
-	return run.ReplaceAllStringFunc(template, func(run string) string {
-		length, _ := strconv.Atoi(run[2 : len(run)-1])
-		var text []byte
-		for len(text) < length {
-			if c := byte(random.IntN(128)); shape.Alphabets[run[1]][c] && c != '=' && (run[1] != 'h' || !ascii.Upper[c]) {
-				text = append(text, c)
-			}
-		}
-		return string(text)
-	})
-}
+var unmark, fill = cases.Unmark, cases.Fill

@@ -4,11 +4,12 @@ import (
 	"bytes"
 
 	"github.com/flb-redact/flb-redact/internal/engine/ascii"
+	"github.com/flb-redact/flb-redact/internal/engine/names"
 )
 
 var loginTriggers = []trigger{
 	{keywords: "auth( auth=( credential( credentials( login(", serves: []builtinID{assignment}, find: (*search).loginCall},
-	{keywords: `auth␣ pass␣ login␣ "auth`, serves: []builtinID{enteredCredential}, inAnyFrame: isNoVerb, find: (*search).protocolLogin},
+	{keywords: `auth pass␣ login␣`, serves: []builtinID{enteredCredential}, guard: isVerb, find: (*search).protocolLogin},
 }
 
 // loginCall matches the second of a call's two strings: HTTPBasicAuth('user', 'secret').
@@ -26,12 +27,11 @@ func (s *search) loginCall(start, open int) {
 	}
 }
 
-// isNoVerb reports a word that is no command of a protocol: one in capitals, or quoted as Redis's MONITOR does.
-func isNoVerb(text []byte, start, end int) bool {
-	if text[start] == '"' {
-		return !ascii.Has(text, end, `" "`) && !opensEscape.At(text, end) && !opensEscape.At(text, end+1)
-	}
-	return !ascii.Upper.All(text[start : end-1])
+// isVerb reports a command of a protocol: a word in capitals, or one that is quoted or on its own line, as in Redis's traces.
+func isVerb(text []byte, start, end int) (read Span, ok bool) {
+	after := ascii.Byte(text, end)
+	isCapitals := ascii.Upper.All(text[start:start+len("AUTH")]) && (text[end-1] == ' ' || after == ' ')
+	return Span{Start: start, End: end}, !names.Bytes.At(text, start-1) && (isCapitals || after == '"' || after == '\\' || after == '\r')
 }
 
 var mechanisms = ascii.WordsOf("plain login xoauth2 oauthbearer")
@@ -39,33 +39,57 @@ var mechanisms = ascii.WordsOf("plain login xoauth2 oauthbearer")
 // protocolLogin matches the password in a trace of Redis's or SMTP's AUTH, FTP's or POP's PASS, and IMAP's LOGIN.
 func (s *search) protocolLogin(start, end int) {
 	text := s.Text
-	if nameBytes.At(text, start-1) || isNoVerb(text, start, end) {
-		return
-	}
-	if text[start] == '"' {
-		start++
-	} else {
+	if text[end-1] == ' ' {
 		end--
 	}
-	c := s.commandAfter(start, end)
+	if ascii.Has(text, end, "\r\n$") {
+		s.redisAuth(start, end)
+		return
+	}
+	isQuoted := ascii.Has(text, end, `" "`)
+	if !isQuoted && !ascii.Upper.All(text[start:end]) {
+		return
+	}
+	c := s.readArguments(Span{Start: start, End: end})
 	values, count := c.operands()
 	if count == 0 {
 		return
 	}
-	first, value := s.at(values[0]), values[min(count, 2)-1]
-	word := s.at(value)
+	first, value := c.text(values[0]), values[min(count, 2)-1]
+	word := c.text(value)
 	ok := looksLikeToken(word) && ascii.Lower.Count(word) > 0 && !startsPair(word, 0) && !isFileOrAddress(word)
 	switch verb := ascii.Fold(text[start]); {
 	case verb == 'p': // a test's verdict has no prompt before it
 		ok = ok && count == 1 && (ascii.Has(text, start-2, "> ") || ascii.Has(text, start-3, "C: ") || ascii.Has(text, start-3, `, "`))
 	case verb == 'l':
 		ok = ok && count == 2 && followsTag(text, start)
-	case c.isList && ascii.Has(text, start-3, `] "`):
+	case isQuoted && ascii.Has(text, start-3, `] "`):
 		ok = true
 	case !mechanisms.Has(first):
 		ok = ok && !bytes.ContainsAny(word, ":/") && (count == 1 || count == 2 && !looksEnglish(first) && !ascii.Upper.All(first))
 	}
 	if ok && !isNonValue(word) {
+		s.reportParts(enteredCredential, c, []part{value})
+	}
+}
+
+// redisAuth matches the last argument of AUTH as Redis's protocol sends it: *2 $4 AUTH $6 secret, each on a line.
+func (s *search) redisAuth(start, at int) {
+	text, count := s.Text, 1
+	if ascii.Has(text, start-len("*3\r\n$4\r\n"), "*3") { // it has a user too
+		count++
+	}
+	var value Span
+	for range count {
+		size := ascii.Digit.Skip(text, min(at+len("\r\n$"), len(text)), 6)
+		if !ascii.Has(text, at, "\r\n$") || !ascii.Has(text, size, "\r\n") {
+			return
+		}
+		value.Start = size + len("\r\n")
+		value.End = s.lineEnd(value.Start, s.Wrap(at))
+		at = value.End
+	}
+	if !isNonValue(s.at(value)) {
 		s.report(enteredCredential, value.Start, value.End)
 	}
 }

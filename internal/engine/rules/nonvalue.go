@@ -4,6 +4,7 @@ import (
 	"bytes"
 
 	"github.com/flb-redact/flb-redact/internal/engine/ascii"
+	"github.com/flb-redact/flb-redact/internal/engine/names"
 )
 
 // absences are what programs print in place of a value.
@@ -12,21 +13,38 @@ var absences = ascii.WordsOf(`null nil none undefined true false yes no on off n
 	present absent set provided required optional enabled disabled invalid expired
 	not_set notset not-set optional.empty include omit same-origin`)
 
+// standIns open what programs print in brackets in place of a value: [secure], [Object], [Function: get].
+var standIns = ascii.WordsOf(`secure secret object array function asyncfunction generatorfunction class circular getter setter promise
+	symbol sensitive known hidden redacted masked filtered value password token credentials truncated encrypted`)
+
+// isMask knows the masks that are several words in capitals, such as NOT_LOGGING_PARAMETER and HIDDEN_FOR_SECURITY.
+func isMask(value []byte) bool {
+	if !isVariableName(value) || ascii.Digit.Count(value) > 0 {
+		return false
+	}
+	for word := range bytes.SplitSeq(value, []byte("_")) {
+		if maskWords.Has(word) {
+			return true
+		}
+	}
+	return false
+}
+
 var (
+	maskWords     = ascii.WordsOf("not no hidden redacted masked removed omitted filtered placeholder")
 	maskBytes     = ascii.Of("*xX#.-_?\u2022\u25cf\u2026")
 	decoration    = ascii.Of("[]<>(){}*_-# ")
 	variableName  = ascii.Upper.With("0123456789_")
 	templateName  = ascii.Letter.With("_-. ")
 	resourceName  = ascii.Lower.With("0123456789-./")
-	pathBytes     = nameBytes.With("/")
+	pathBytes     = names.Bytes.With("/")
 	wordBytes     = ascii.Letter.With("-_'.")
 	tokenBytes    = ascii.Base64.With("-_=.~:|")
 	measureBytes  = ascii.Digit.With(".,:-/")
 	symbols       = ascii.Of("!@#$%^&*+?~|")
 	absentPhrases = []string{"not found", "not set", "not provided", "not configured", "not specified", "no value", "sensitive value", "object object"}
-	sentenceBytes = wordBytes.With(" ")
+	sentenceBytes = wordBytes.With(" ,():!0123456789")
 	complaints    = ascii.WordsOf("required invalid blank missing expired incorrect")
-	typeWords     = []string{"token", "secret", "credential", "key", "."}
 	units         = ascii.WordsOf("ns us ms s sec secs seconds m min mins minutes h hours d days b kb mb gb bit bits bytes chars x z")
 	directories   = ascii.WordsOf("etc run var home opt tmp usr mnt root app srv data users secrets secret vault config certs workspace")
 )
@@ -34,31 +52,53 @@ var (
 // maxInspected is how much of a value decides what it is.
 const maxInspected = 256
 
-// fits reports whether text can be the value that a key expects.
-func fits(value []byte, expects expects) bool {
+// fits reports whether text can be the value of a kind of name.
+func fits(value []byte, kind names.Kind) bool {
 	value = value[:min(len(value), maxInspected)]
 	if isNonValue(value) {
 		return false
 	}
 	digits := ascii.Digit.Count(value)
-	switch expects {
-	case aSecret:
+	switch kind {
+	case names.Secret:
 		return !isQuantity(value)
-	case aToken:
-		return looksLikeToken(value)
-	case aRandom, aQueryToken:
+	case names.Likely:
+		return !isQuantity(value) && (digits < len(value) || digits > 5) && (len(value) != shortID || !ascii.Hex.All(value))
+	case names.Secrets, names.Token:
+		return looksLikeToken(value) || isBasicCredentials(value)
+	case names.Random:
 		return looksRandom(value)
-	case aBareKey:
+	case names.VagueKey:
+		return looksRandom(value) && !isUUID(value) && (len(value) >= 2*shortID || !ascii.Hex.All(value))
+	case names.BareKey:
 		return len(value) >= 20 && looksRandom(value) && !bytes.ContainsAny(value, "/:.|") &&
 			ascii.Upper.Count(value)*8 >= len(value) && ascii.Lower.Count(value)*8 >= len(value)
-	case aPIN:
+	case names.PIN:
 		return digits == len(value) && digits >= 3 && digits <= 10 || looksRandom(value)
-	case aNumber:
-		return digits >= 4 && len(value) <= 40
-	case anAddress:
-		return startsWithIP(value)
 	}
-	return true
+	return !isNumeric(kind) || digits >= 4 && len(value) <= 40
+}
+
+// shortID is the hex digits of 64 bits, which is enough for an id and too few for a key.
+const shortID = 16
+
+func isNumeric(kind names.Kind) bool {
+	return kind == names.AccountNumber || kind == names.SSN || kind == names.Phone || kind == names.NationalID || kind == names.DeviceID
+}
+
+func isSpaced(kind names.Kind) bool {
+	return kind == names.PersonName || kind == names.BirthDate || kind == names.PostalAddress
+}
+
+func isUUID(word []byte) bool {
+	return len(word) == 36 && bytes.Count(word, []byte("-")) == 4 && ascii.Hex.Count(word) == 32
+}
+
+// describes reports what an object under a credential's name holds besides credentials: words, sentences, times, ids and addresses.
+func describes(value []byte) bool {
+	return looksEnglish(value) || commonNouns.Has(value) || jargon.Has(value) || isMeasure(value) && (len(value) < 6 || len(value) > 9 || !ascii.Digit.All(value)) ||
+		isUUID(value) || ascii.Space.Count(value) > 0 || bytes.Contains(value, []byte("://")) || isFileOrAddress(value) && bytes.Count(value, []byte(".")) < 5 ||
+		variableName.All(value) && ascii.Digit.Count(value) == 0 || value[0] == '/' && pathBytes.All(value)
 }
 
 // isNonValue reports whether text stands in for a value: nothing, a mask, a placeholder, or where to find it.
@@ -76,7 +116,11 @@ func isNonValue(value []byte) bool {
 			return true
 		}
 	}
-	return isPlaceholder(value) || isPath(value) || isReference(value) || isComplaint(value)
+	if isBracketed := value[0] == '[' || value[0] == '<' || value[0] == '('; isBracketed && standIns.Has(bare[:ascii.Letter.Skip(bare, 0, 24)]) &&
+		!ascii.Digit.At(bare, ascii.Letter.Skip(bare, 0, 24)) && (closerOf[value[0]] == value[len(value)-1] || value[len(value)-1] == '>') {
+		return true
+	}
+	return isMask(bare) || isPlaceholder(value) || isPath(value) || isReference(value) || isComplaint(value)
 }
 
 // isPlaceholder knows $NAME, ${name}, {{ name }}, {name}, <name>, %s and $1. The closing bracket may have been cut off.
@@ -85,15 +129,19 @@ func isPlaceholder(value []byte) bool {
 	switch value[0] {
 	case '$':
 		if c := ascii.Byte(rest, 0); c == '{' || c == '(' {
-			return ascii.Byte(rest, 1) == '{' || nameBytes.All(rest[1:])
+			// What follows a colon is a default, unless it is a place: ${file:/etc/db.properties:pw}.
+			name, fallback, _ := bytes.Cut(rest[1:], []byte(":"))
+			return ascii.Byte(rest, 1) == '{' || names.Bytes.All(name) && (len(fallback) <= 1 || referenceSchemes.Has(name) || fallback[0] == '?')
 		}
 		return variableName.All(rest) && (len(rest) <= 2 || ascii.Digit.Count(rest) == 0 || bytes.IndexByte(rest, '_') > 0)
 	case '{':
 		return ascii.Byte(rest, 0) == '{' && templateName.All(rest[1:]) || isTemplateName(rest) || len(rest) == 1
 	case '<':
 		return isTemplateName(rest)
-	case '%':
-		return len(rest) == 1 && ascii.Lower[rest[0]] || ascii.Has(rest, 0, "(") && ascii.Has(rest, len(rest)-2, ")s") ||
+	case '#', '(': // Ruby's #{name}, and Concourse's ((name))
+		return (ascii.Has(value, 0, "#{") || ascii.Has(value, 0, "((")) && names.Bytes.All(rest[min(1, len(rest)):])
+	case '%': // and Windows's number of a message, %%1842
+		return ascii.Has(rest, 0, "%") && ascii.Digit.All(rest[1:]) || len(rest) == 1 && ascii.Lower[rest[0]] || ascii.Has(rest, 0, "(") && ascii.Has(rest, len(rest)-2, ")s") ||
 			ascii.Has(rest, len(rest)-1, "%") && variableName.All(rest[:len(rest)-1])
 	}
 	return false
@@ -114,10 +162,15 @@ func isPath(value []byte) bool {
 	return value[0] == '/' && ascii.Byte(value, end) == '/' && directories.Has(value[1:end]) && pathBytes.All(value)
 }
 
-// isReference knows Go's pointers, Java's default toString, and Amazon's resource names.
+var referenceSchemes = ascii.WordsOf("env file vault ref+vault ref+awssecrets op ssm sm secret secrets secretsmanager resolve sops kms keyring classpath directory")
+
+// isReference knows Go's pointers, Java's default toString, and places in a store of secrets.
 func isReference(value []byte) bool {
 	if ascii.Has(value, 0, "0xc0") && len(value) == 12 || ascii.Has(value, 0, "(*") && ascii.Has(value, typeName.Skip(value, 2, 64), ")(") ||
-		ascii.Has(value, 0, "arn:aws") {
+		ascii.Has(value, 0, "arn:aws") || ascii.Has(value, 0, "@Microsoft.KeyVault(") || ascii.Has(value, 0, "projects/") && pathBytes.All(value) {
+		return true
+	}
+	if scheme, place, ok := bytes.Cut(value, []byte(":")); ok && referenceSchemes.Has(bytes.TrimLeft(scheme, "{")) && (bytes.ContainsAny(place, "/:") || isVariableName(place)) {
 		return true
 	}
 	class, hash, ok := bytes.Cut(value, []byte("@"))
@@ -127,8 +180,20 @@ func isReference(value []byte) bool {
 // isComplaint knows a form's errors, which go under its fields' names: "password": "is required".
 func isComplaint(value []byte) bool {
 	first, last := bytes.IndexByte(value, ' '), bytes.LastIndexByte(value, ' ')
-	return first > 0 && sentenceBytes.All(value) && (complaints.Has(value[:first]) || complaints.Has(bytes.TrimSuffix(value[last+1:], []byte("."))))
+	if first <= 0 || !sentenceBytes.All(value) {
+		return false
+	}
+	words, common := 0, 0
+	for word := range bytes.FieldsSeq(value) {
+		if words++; looksEnglish(bytes.Trim(word, ".,():!")) || commonNouns.Has(word) {
+			common++
+		}
+	}
+	return complaints.Has(value[:first]) || complaints.Has(bytes.TrimSuffix(value[last+1:], []byte("."))) ||
+		3*common >= 2*words && words > 2 || auxiliaries.Has(value[:first]) && common >= 2
 }
+
+var auxiliaries = ascii.WordsOf("is are was has must should can cannot can't does doesn't isn't ensure please")
 
 // isQuantity knows small numbers, durations and versions.
 func isQuantity(value []byte) bool {
@@ -139,36 +204,6 @@ func isQuantity(value []byte) bool {
 // isResourceName knows Kubernetes's namespace/name and Vault's paths.
 func isResourceName(value []byte) bool {
 	return bytes.IndexByte(value, '/') > 0 && resourceName.All(value) && !looksRandom(value)
-}
-
-// startsObject reports whether a structure starts at a place, whose own keys will be read in turn.
-func startsObject(text []byte, at int, style style, expects expects) bool {
-	if ascii.Has(text, at, "&") && ascii.Has(text, typeName.Skip(text, at+1, 64), "{") && expects != aPassword {
-		return true
-	}
-	if ascii.Has(text, at, "map[") {
-		return true
-	}
-	if c := ascii.Byte(text, at); c == '{' || c == '[' {
-		next := ascii.Byte(text, at+1)
-		return style == afterQuotedKey || next == 0 || ascii.Space[next] || ascii.Quote[next] || next == '{' && c == '[' ||
-			c == '{' && expects != aPassword && startsEntry(text, at+1) ||
-			c == '[' && expects != aPassword && ascii.Upper[next] && startsObject(text, at+1, style, expects)
-	}
-	end := typeName.Skip(text, at, 96)
-	c := ascii.Byte(text, end)
-	if c == ' ' && ascii.Byte(text, end+1) == '{' && ascii.Upper.At(text, at) {
-		c = '{'
-	}
-	if end-at < 4 || c != '{' && c != '(' && c != '[' || ascii.Has(text, end, "[redacted") {
-		return false
-	}
-	if c == '(' && ascii.Has(text, at-2, "= ") && ascii.Lower[text[at]] && !ascii.Digit.At(text, end+1) {
-		return true // a line of code in a stack trace: token = fetch(url)
-	}
-	// A secret may hold a bracket, but hardly one before a quote, as a line of code does: form['password'].
-	return ascii.Quote.At(text, end+1) && ascii.Letter.At(text, end+2) ||
-		expects != aPassword && (!ascii.Alnum.At(text, end+1) || startsEntry(text, end+1) || holdsAny(text[at:end], typeWords))
 }
 
 // looksLikeToken reports whether a word is none that a sentence would hold.
@@ -197,7 +232,7 @@ func looksRandom(word []byte) bool {
 	if word = word[:min(len(word), maxInspected)]; len(word) < minRandom || !tokenBytes.All(word) {
 		return false
 	}
-	if len(word) == 36 && bytes.Count(word, []byte("-")) == 4 && ascii.Hex.Count(word) == 32 {
+	if isUUID(word) {
 		return true
 	}
 	// A name changes between capitals, small letters and digits about once a word.
@@ -218,12 +253,4 @@ func looksRandom(word []byte) bool {
 		}
 	}
 	return false
-}
-
-var addressBytes = ascii.Hex.With(".:")
-
-func startsWithIP(value []byte) bool {
-	value = bytes.TrimPrefix(value, []byte("["))
-	value = value[:addressBytes.Skip(value, 0, 48)]
-	return bytes.Count(value, []byte(".")) == 3 || bytes.Count(value, []byte(":")) >= 2
 }

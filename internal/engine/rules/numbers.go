@@ -4,6 +4,7 @@ import (
 	"bytes"
 
 	"github.com/flb-redact/flb-redact/internal/engine/ascii"
+	"github.com/flb-redact/flb-redact/internal/engine/names"
 )
 
 var (
@@ -36,11 +37,30 @@ func (s *search) numbers() {
 				s.report(usSSN, at, ssn)
 			}
 		case end-at == 4 || end-at >= 13:
-			s.report(paymentCard, at, cardEnd(text, at))
+			if card := cardEnd(text, at); card > at && !s.isID(Span{Start: at, End: card}) {
+				s.report(paymentCard, at, card)
+			}
 		}
 		at = end
 	}
 }
+
+// isID reports an unbroken number under a name such as trace_id. One in ten of those has a card's checksum.
+func (s *search) isID(number Span) bool {
+	name := s.name
+	if end := beforeValue.SkipBack(s.Text, number.Start, 6); end > 0 {
+		name = s.Text[names.Bytes.SkipBack(s.Text, end, names.MaxLength):end]
+	}
+	return ascii.Digit.All(s.at(number)) && !holdsAny(name, cardWords) &&
+		(s.set.names.Of(name).Role&(names.Describing|names.Counting) != 0 && holdsAny(name, idWords) || holdsAny(name, traceWords))
+}
+
+var (
+	beforeValue = ascii.Quote.With(" =:")
+	cardWords   = []string{"card", "pan", "cc", "payment"}
+	idWords     = []string{"id", "time", "size", "count", "offset"}
+	traceWords  = []string{"trace", "span"}
+)
 
 // standsAlone reports whether a number that ends at a place is no part of a longer one or of a name.
 func standsAlone(text []byte, end int) bool {
@@ -89,23 +109,54 @@ func internationalEnd(text []byte, start int) int {
 	return best
 }
 
-var cardLayouts = []string{
-	"XXXX XXXX XXXX XXXX XXX", "XXXX XXXX XXXX XXXX", "XXXX-XXXX-XXXX-XXXX-XXX", "XXXX-XXXX-XXXX-XXXX",
-	"XXXX XXXXXX XXXXX", "XXXX-XXXXXX-XXXXX", "XXXX XXXXXX XXXX", "XXXX-XXXXXX-XXXX",
-	"XXXXXXXXXXXXXXXXXXX", "XXXXXXXXXXXXXXXX", "XXXXXXXXXXXXXXX", "XXXXXXXXXXXXXX", "XXXXXXXXXXXXX",
-}
+// groupSeparators part the groups of a card or an IBAN. A form has + for a space.
+var groupSeparators = ascii.Of(" -.+_")
+
+// cardGroups are the ways to write a card, the longest first. One group is all of it.
+var cardGroups = [][]int{{4, 4, 4, 4, 3}, {4, 4, 4, 4}, {4, 6, 5}, {4, 6, 4}, {19}, {16}, {15}, {14}, {13}}
 
 // cardEnd returns the end of a number with an issuer's prefix and length and a good checksum, or its start.
 func cardEnd(text []byte, start int) int {
-	if text[start] < '2' || text[start] > '6' || ascii.Digit.Skip(text, min(start+5, len(text)), 4) < start+9 {
+	if text[start] < '2' || text[start] > '6' {
 		return start
 	}
-	for _, layout := range cardLayouts {
-		if end := layoutEnd(text, start, layout); end > start && isCard(text[start:end]) {
+	for _, groups := range cardGroups {
+		if end := groupsEnd(text, start, groups); end > start && standsAlone(text, end) && isCard(text[start:end]) {
 			return end
 		}
 	}
 	return start
+}
+
+// groupsEnd returns the end of groups of digits with the same separator between them, or their start.
+func groupsEnd(text []byte, start int, groups []int) int {
+	at, separator := start, separatorAt(text, start+groups[0])
+	for i, size := range groups {
+		if i > 0 {
+			if len(separator) == 0 || !bytes.HasPrefix(text[at:], separator) {
+				return start
+			}
+			at += len(separator)
+		}
+		if ascii.Digit.Skip(text, at, size+1) != at+size {
+			return start
+		}
+		at += size
+	}
+	return at
+}
+
+// separatorAt also knows the spaces that do not break.
+func separatorAt(text []byte, at int) []byte {
+	for _, wide := range [...]string{"\u00a0", "\u202f"} {
+		if ascii.Has(text, at, wide) {
+			return text[at : at+len(wide)]
+		}
+	}
+	if groupSeparators.At(text, at) {
+		return text[at : at+1]
+	}
+	return nil
 }
 
 // issuers are ranges of a card's first four digits, with the lengths that they have.
@@ -141,10 +192,10 @@ func isCard(number []byte) bool {
 // ibanEnd returns the end of an IBAN, whole or in groups of four, whose checksum is good; or its start.
 func ibanEnd(text []byte, start int) int {
 	const shortest, longest = 15, 34
-	best, length, rest := start, 4, 0
+	best, length, rest, separator := start, 4, 0, separatorAt(text, start+4)
 	for at := start + 4; length < longest; at++ {
-		if ascii.Byte(text, at) == ' ' && length%4 == 0 && text[start+4] == ' ' {
-			at++
+		if length%4 == 0 && bytes.HasPrefix(text[at:], separator) {
+			at += len(separator)
 		}
 		if !upperOrDigit.At(text, at) {
 			break

@@ -3,56 +3,40 @@ package rules
 import (
 	"bytes"
 	"encoding/base64"
-	"slices"
 
 	"github.com/flb-redact/flb-redact/internal/engine/ascii"
+	"github.com/flb-redact/flb-redact/internal/engine/names"
 	"github.com/flb-redact/flb-redact/internal/engine/rules/view"
 )
 
-// Stream is what one text leaves for the next of its stream: a private key that has begun. The zero value is idle.
-type Stream struct {
-	patience int // how many more lines may pass without one of the key's
-	lines    int // of the key so far
-	column   int // where the last of them started
-	width    int // and how long it was
-}
-
-// Idle reports whether nothing is carried. If something is, Find sees the next text even without a hit.
-func (s *Stream) Idle() bool { return s.patience == 0 }
-
-const (
-	// keyPatience is generous because every string of every record between two lines counts.
-	keyPatience = 1000
-	maxKeyLines = 1000 // a 16,384-bit RSA key has 200
-	minKeyLine  = 40
-	maxKeyBlock = 128 << 10
-)
+const maxKeyBlock = 128 << 10
 
 var keyTriggers = []trigger{
-	{keywords: "private", serves: []builtinID{privateKey}, hopeless: isNotArmour, find: (*search).armouredKey},
+	{keywords: "private␣key private-lines:", serves: []builtinID{privateKey}, guard: isArmour, find: (*search).armouredKey},
 	{
 		keywords: "mii mig mih mhccaq mhqcaq mc4caq meecaq meccaq mfecaq mfmcaq b3blbnnzac1rzxk ls0tls1crudjti",
-		serves:   []builtinID{privateKey}, hopeless: isShortRun, find: (*search).bareKey,
+		serves:   []builtinID{privateKey}, guard: startsLongRun, find: (*search).bareKey,
 	},
 }
 
 var (
 	armourWords = ascii.Upper.With("0123456789 ")
 	dashes      = ascii.Of("-")
-	midLine     = nameBytes.With(" :,;()[]{}")
 	keyBytes    = ascii.Base64.With("=")
 	keyBody     = keyBytes.With(" \t\r\n")
-	keyEnders   = []string{"--END ", "- END ", "--BEGIN ", "-MAC:"}
 	keyHeaders  = []string{"Proc-Type:", "DEK-Info:", "Version:", "Comment:"}
 )
 
-func isNotArmour(text []byte, start, end int) bool {
-	return text[start] != 'P' || text[start+1] != 'R' && ascii.Byte(text, end) != '-'
+func isArmour(text []byte, start, end int) (read Span, ok bool) {
+	return Span{Start: start, End: end}, ascii.Has(text, start, "PRIVATE KEY") || ascii.Has(text, start, "Private-Lines:")
 }
 
-func isShortRun(text []byte, start, _ int) bool {
+func startsLongRun(text []byte, start, _ int) (read Span, ok bool) {
+	if ascii.Alnum.At(text, start-1) {
+		return Span{Start: start, End: start}, false
+	}
 	end := ascii.Base64.Skip(text, start, minKeyLine)
-	return end-start < minKeyLine && !opensEscape.At(text, end)
+	return Span{Start: start, End: end}, end-start == minKeyLine
 }
 
 // armour returns the whole -----BEGIN … PRIVATE KEY----- or END line that holds a place.
@@ -70,11 +54,11 @@ func (s *search) armouredKey(at, _ int) {
 		return
 	}
 	if ascii.Has(text, at, "Private-Lines:") { // PuTTY
-		s.keyLines(at, Stream{patience: keyPatience})
+		s.keyLines(at, s.openKeys())
 		return
 	}
 	begin, ok := armour(text, at, "BEGIN ")
-	if next := wordAfter(text, begin.End); !ok || commonWords.Has(s.at(next)) && !keyBytes.At(text, next.End) { // a sentence about the line
+	if !ok {
 		return
 	}
 	end, exposed := begin.End, 0
@@ -98,10 +82,10 @@ func (s *search) armouredKey(at, _ int) {
 		}
 		return
 	}
-	s.keyLines(begin.End, Stream{patience: keyPatience})
+	s.keyLines(begin.Start, s.openKeys())
 }
 
-var headerBytes = nameBytes.With(` ,:/()@<>"`)
+var headerBytes = names.Bytes.With(` ,:/()@<>"`)
 
 // headerEnd returns the end of a PEM header, such as DEK-Info: …, that starts at a place.
 func headerEnd(text []byte, at int) int {
@@ -113,76 +97,10 @@ func headerEnd(text []byte, at int) int {
 	return at
 }
 
-// continueKey reads a text that comes after a key's first line.
-func (s *search) continueKey() { s.keyLines(0, *s.stream) }
-
-// keyLines matches a key's lines, which may stand behind a prefix or among others, from a place to the key's end.
-func (s *search) keyLines(at int, state Stream) {
-	text, line := s.Text, at
-	state.patience--
-	for at < len(text) && state.patience > 0 && state.lines < maxKeyLines {
-		switch c := text[at]; {
-		case s.StartsOpaque(at):
-			at = s.Next(at)
-		case c == '\n':
-			at++
-			line, state.patience = at, state.patience-1
-		case c == '-' && slices.ContainsFunc(keyEnders, func(ender string) bool { return ascii.Has(text, at, ender) }):
-			state.patience = 0
-		case ascii.Has(text, at, "DEK-Info: "):
-			start := at + len("DEK-Info: ")
-			at = s.wordEnd(start, afterEquals, s.Ambient(start))
-			s.report(privateKey, start, at)
-		case keyBytes[c]:
-			at = s.keyLine(at, line, &state)
-		default:
-			at++
-		}
-	}
-	if state.patience <= 0 || state.lines >= maxKeyLines {
-		state = Stream{}
-	}
-	if s.passed.key = at; s.stream != nil {
-		*s.stream = state
-	}
-}
-
-// keyLine matches the run of base64 at a place if it is part of a key, and returns its end.
-func (s *search) keyLine(start, line int, state *Stream) int {
-	text := s.Text
-	end := padding.Skip(text, s.Skip(ascii.Base64, padding.Skip(text, start, 1)), 2)
-	if end-start > 1 && text[start] != '=' && text[end-1] == '=' && ascii.Base64.At(text, end) { // msg=…
-		return end
-	}
-	run := text[start:end]
-	isFull := len(run) >= minKeyLine && ascii.Upper.Count(run) > 0 && !ascii.Hex.All(run)
-	endsLine := !midLine.At(text, end) || ascii.Has(text, end, "--")
-	if isFull || endsLine && state.isLastLine(run, start-line) {
-		s.report(privateKey, start, end)
-		*state = Stream{patience: keyPatience, lines: state.lines + 1, column: start - line, width: len(run)}
-	}
-	return end
-}
-
-// isLastLine tells a key's short last line from the last word of some other line.
-func (s *Stream) isLastLine(run []byte, column int) bool {
-	inStep := len(run)%4 == 0 || len(run)%4 == s.width%4 // OpenSSH wraps at 70
-	capitals := ascii.Upper.Count(run)
-	switch {
-	case !inStep || s.lines == 0 && len(run) < minRandom:
-		return false
-	case run[len(run)-1] == '=':
-		return column == s.column || column == 0 || !ascii.Lower.All(run[:len(run)-1]) // not msg=
-	case capitals == 0 || isPlainWord(run) && len(run) < minRandom:
-		return false
-	}
-	return column == s.column || column == 0 || len(run) >= 8 && capitals*5 >= len(run)
-}
-
 // bareKey matches a key whose BEGIN line is not in sight, by what its first bytes say.
 func (s *search) bareKey(start, _ int) {
 	text := s.Text
-	if start < s.passed.key || ascii.Alnum.At(text, start-1) {
+	if start < s.passed.key {
 		return
 	}
 	var head [48]byte
@@ -197,8 +115,9 @@ func (s *search) bareKey(start, _ int) {
 		s.report(privateKey, start, end)
 		return
 	}
-	s.report(privateKey, start, end)
-	s.keyLines(end, Stream{patience: keyPatience, lines: 1, width: end - start})
+	keys := s.openKeys()
+	keys.announce()
+	s.keyLines(start, keys)
 }
 
 // pbes2 is the identifier of the encryption that PKCS #8 uses.

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/flb-redact/flb-redact/internal/engine/ascii"
+	"github.com/flb-redact/flb-redact/internal/engine/names"
 )
 
 // commonWords are what follows "password:" or "token is" in a message.
@@ -84,9 +85,11 @@ func (s *search) readsAsProse(k key, value Span, style style) bool {
 	before := s.at(wordBefore(text, k.Start))
 	inSentence := style == afterLabel && len(before) > 0 && !introducers.Has(before) && !ascii.Upper.All(before)
 	switch {
+	case style == afterQuotedKey:
+		return goesOn && looksEnglish(word)
 	case len(word) == 0 || bytes.Contains(word, []byte("://")) || jargon.Has(word):
 		return true
-	case word[len(word)-1] == ':' && nameBytes.All(word[:len(word)-1]): // the next link of an error, or the next key
+	case word[len(word)-1] == ':' && names.Bytes.All(word[:len(word)-1]): // the next link of an error, or the next key
 		return true
 	case startsPair(word, 0) && isPlainWord(word[:bytes.IndexByte(word, '=')]) && word[len(word)-1] != '=':
 		return style == afterLabel
@@ -94,7 +97,7 @@ func (s *search) readsAsProse(k key, value Span, style style) bool {
 		return true
 	case string(s.at(k.Span)) == "PASS": // a test's verdict
 		return true
-	case k.expects == aSecret && inSentence && resourceName.All(word) && ascii.HasFold(text, k.End-len("secret"), "secret"):
+	case k.isSure() && inSentence && resourceName.All(word) && ascii.HasFold(text, k.End-len("secret"), "secret"):
 		return !looksRandom(word) && bytes.ContainsAny(word, "-.") || isPlainWord(word)
 	case isMeasure(word) && goesOn:
 		return len(word) < 4
@@ -102,15 +105,15 @@ func (s *search) readsAsProse(k key, value Span, style style) bool {
 	word = bytes.TrimLeft(word, "([")
 	if !isPlainWord(word) {
 		return bytes.HasSuffix(word, []byte("Error")) || bytes.HasSuffix(word, []byte("Exception")) ||
-			goesOn && inSentence && typeName.All(word) && !looksRandom(word) && k.expects != aPassword
+			goesOn && inSentence && typeName.All(word) && ascii.Digit.Count(word) == 0 && !looksRandom(word) && !k.isPassword()
 	}
 	if commonWords.Has(word) || commonNouns.Has(word) && goesOn && style == afterLabel {
 		return true
 	}
-	if style == afterFlag || k.rule != assignment {
+	if style == afterFlag || !k.kind.IsCredential() {
 		return false
 	}
-	if k.expects == aPassword {
+	if k.isPassword() {
 		return looksEnglish(word) && (goesOn || inSentence) || goesOn && inSentence
 	}
 	return looksEnglish(word) || goesOn

@@ -6,13 +6,15 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/flb-redact/flb-redact/internal/engine/names"
 	"github.com/flb-redact/flb-redact/internal/engine/rules/gitleaks"
 )
 
 // Config chooses rules, with the values of the options of the same names (already split at commas).
 type Config struct {
-	Rules, DetectOnly []string
-	Files             []File
+	Rules, DetectOnly        []string
+	SensitiveKeys, AllowKeys []string
+	Files                    []File
 }
 
 // File is a file of rules in gitleaks's TOML format.
@@ -21,13 +23,16 @@ type File = gitleaks.File
 // Rule is one rule in force.
 type Rule struct {
 	ID, Pack   string
-	Rank       int // where matches overlap, the lowest names the text
+	Label      string // rule:ID
+	Rank       int    // where matches overlap, the lowest names the text
 	DetectOnly bool
 }
 
 // Set is an immutable choice of rules.
 type Set struct {
 	rules      []*Rule
+	labels     map[string]bool
+	names      *names.Classifier
 	builtin    []*Rule // by builtinID; nil if off
 	fileRules  []fileRule
 	unprompted []int // the file rules that have no keyword
@@ -58,11 +63,16 @@ func Select(config Config) (*Set, error) {
 		return nil, err
 	}
 
-	s := &Set{builtin: append([]*Rule{nil}, chosen[:len(builtins)-1]...), notes: notes}
-	listed := map[string]bool{}
+	if len(config.SensitiveKeys) == 0 {
+		chosen[sensitiveKey-1] = nil
+	}
+	s := &Set{builtin: append([]*Rule{nil}, chosen[:len(builtins)-1]...), notes: notes, labels: map[string]bool{Field.Label: true, TooCostly.Label: true}}
+	if s.names, err = names.NewClassifier(config.SensitiveKeys, config.AllowKeys); err != nil {
+		return nil, err
+	}
 	for _, rule := range chosen {
-		if rule != nil && !listed[rule.ID] {
-			listed[rule.ID] = true
+		if rule != nil && !s.labels[rule.Label] {
+			s.labels[rule.Label] = true
 			s.rules = append(s.rules, rule)
 		}
 	}
@@ -84,18 +94,16 @@ func Select(config Config) (*Set, error) {
 }
 
 func (s *Set) addBuiltins(index map[string]int) {
-	for _, t := range builtinTriggers() {
-		if !slices.ContainsFunc(t.serves, s.has) {
-			continue
-		}
+	inForce := slices.DeleteFunc(builtinTriggers(), func(t trigger) bool { return !slices.ContainsFunc(t.serves, s.has) })
+	for _, t := range append(inForce, s.nameTrigger()) {
 		for keyword := range strings.FieldsSeq(t.keywords) {
 			e := s.entryFor(index, strings.ReplaceAll(keyword, "␣", " "))
 			e.triggers = append(e.triggers, t)
 		}
 	}
-	for _, sweep := range sweeps {
-		if slices.ContainsFunc(sweep.serves, s.has) {
-			s.everywhere = append(s.everywhere, sweep.find)
+	for _, rule := range keywordlessRules {
+		if slices.ContainsFunc(rule.serves, s.has) {
+			s.everywhere = append(s.everywhere, rule.find)
 		}
 	}
 }
@@ -130,8 +138,5 @@ func (s *Set) Notes() []string { return s.notes }
 // Keywords are what the scanner looks for, in lower case. Hit.Keyword indexes them.
 func (s *Set) Keywords() []string { return s.keywords }
 
-// Always reports whether some rule has no keyword, so that Find must see every text.
-func (s *Set) Always() bool { return len(s.everywhere)+len(s.unprompted) > 0 }
-
-// WatchesKey reports whether a field with this key may match by its key alone. Every such key holds a keyword.
-func (s *Set) WatchesKey(key []byte) bool { return s.has(meaningOfKey(key).rule) }
+// Knows reports whether "rule:ID" is the label of a rule in force.
+func (s *Set) Knows(label []byte) bool { return s.labels[string(label)] }

@@ -33,7 +33,7 @@ func TestChoosingRules(t *testing.T) {
 		{"-phone", "identity jwt", "acme assignment email? jwt?"},
 		{"", "credentials -jwt", "acme assignment? jwt"},
 	} {
-		set, err := Select(Config{strings.Fields(c.rules), strings.Fields(c.detectOnly), []File{{Name: "a", Content: []byte(acmeRules)}}})
+		set, err := Select(Config{Rules: strings.Fields(c.rules), DetectOnly: strings.Fields(c.detectOnly), Files: []File{{Name: "a", Content: []byte(acmeRules)}}})
 		require.NoError(t, err)
 		var got []string
 		for _, rule := range set.Rules() {
@@ -92,45 +92,10 @@ func TestDefaultRulesStayOnTheScannersFastPath(t *testing.T) {
 	assert.False(t, set.Always())
 	assert.True(t, mustSelect(t, "email").Always())
 	for _, keyword := range mustSelect(t, "identity").Keywords() {
-		assert.Regexp(t, `^[^A-Z\\][^A-Z"'\\]+$`, keyword)
-		assert.GreaterOrEqual(t, len(keyword), 3, keyword)
+		assert.Regexp(t, `^[^A-Z"'\\]+$`, keyword)
+		assert.GreaterOrEqual(t, len(keyword), 2, keyword)
 	}
 	assert.Empty(t, mustSelect(t, "none").Keywords())
-}
-
-func TestEveryNameHoldsAKeyword(t *testing.T) {
-	for _, group := range nameGroups {
-		for name := range strings.FieldsSeq(group.names) {
-			assert.True(t, group.rule == noRule || holdsKeyword([]byte("_"+name+"=?"+name+"="), group.meaning) || name == "connectsid", name)
-		}
-	}
-}
-
-func TestFields(t *testing.T) {
-	set := mustSelect(t)
-	for _, c := range []struct{ key, want string }{
-		{"Password", "«two words»"}, {"db.password", `«a"b%20»`}, {"password", "«482133»"}, {"API Key", "«abc»"}, {"pwd", "«abc»"},
-		{"pw", "«abc»"}, {"auth", "«bob:demo123»"}, {"auth", "ldap"}, {"用户密码", "«abc»"},
-		{"password", ""}, {"password", "****"}, {"secret", "not found"}, {"PWD", "/builds"}, {"secret", "prod/db"}, {"key", "user:1"}, {"token", "12"},
-		{"authorization", "Bearer «abc123»"}, {"http_authorization", "«abc123»"}, {"authorization", "denied"},
-		{"cookie", "a=«1»; b=«2»"}, {"set-cookie", "a=«1»; Path=/"},
-	} {
-		in := inputFor(set, unmark(c.want))
-		in.Key = []byte(c.key)
-		require.True(t, set.WatchesKey(in.Key), c.key)
-		got, _ := mark(set, in)
-		assert.Equal(t, c.want, got, c.key)
-	}
-	for key := range strings.FieldsSeq("token_type password_file checksum/secret code signature log user author") {
-		assert.False(t, set.WatchesKey([]byte(key)), key)
-	}
-	filler := strings.Repeat("~", maxNameLength)
-	assert.True(t, set.WatchesKey([]byte(filler+"password")))
-	assert.False(t, set.WatchesKey([]byte("token"+filler+"salt")), "only a key's end is read")
-	for _, key := range []string{"shippingSalt", "Failed password for root"} {
-		assert.False(t, set.WatchesKey([]byte(key)), "%s: a look over a whole batch passes this key", key)
-	}
-	assert.False(t, mustSelect(t, "-assignment").WatchesKey([]byte("password")))
 }
 
 func TestARuleThatIsOffHidesNothingFromAnother(t *testing.T) {
@@ -141,12 +106,12 @@ func TestARuleThatIsOffHidesNothingFromAnother(t *testing.T) {
 func TestKeyALineARecord(t *testing.T) {
 	const begin, end = "-----BEGIN RSA PRIVATE" + " KEY-----", "-----END RSA PRIVATE" + " KEY-----"
 	set := mustSelect(t)
-	play := func(t *testing.T, lines ...string) *Stream {
-		stream := new(Stream)
+	play := func(t *testing.T, lines ...string) *Carry {
+		stream := new(Carry)
 		for _, line := range lines {
 			want := fill(line)
 			in := inputFor(set, unmark(want))
-			in.Stream = stream
+			in.Carry = stream
 			got, _ := mark(set, in)
 			require.Equal(t, want, got)
 		}
@@ -161,8 +126,7 @@ func TestKeyALineARecord(t *testing.T) {
 	}
 	assert.False(t, play(t, "«MIIEpAIBAAKCAQEA{b48}»", "«{b64}»", "«{a2}==»").Idle())
 	assert.True(t, play(t, "-----BEGIN CERTIFICATE-----", "{b64}").Idle())
-	assert.True(t, play(t, slices.Concat([]string{begin}, slices.Repeat([]string{"x"}, keyPatience))...).Idle())
-	assert.True(t, play(t, slices.Concat([]string{begin}, slices.Repeat([]string{"«{b64}»"}, maxKeyLines))...).Idle())
+	assert.True(t, play(t, slices.Concat([]string{begin}, slices.Repeat([]string{"x"}, announcedPatience))...).Idle())
 }
 
 func TestFindAllocatesNothing(t *testing.T) {

@@ -2,12 +2,13 @@ package rules
 
 import (
 	"github.com/flb-redact/flb-redact/internal/engine/ascii"
+	"github.com/flb-redact/flb-redact/internal/engine/names"
 	"github.com/flb-redact/flb-redact/internal/engine/rules/view"
 )
 
 var sqlTriggers = []trigger{
 	{keywords: "identified", serves: []builtinID{enteredCredential}, find: (*search).identifiedBy},
-	{keywords: "insert", serves: []builtinID{enteredCredential}, hopeless: isNotInsertInto, find: (*search).insert},
+	{keywords: "insert␣into␣", serves: []builtinID{enteredCredential}, find: (*search).insert},
 }
 
 var (
@@ -24,7 +25,7 @@ func (s *search) identifiedBy(start, at int) {
 	wrap := s.Ambient(start).Max(s.Wrap(at))
 	if at = s.skipSpace(at, wrap); ascii.HasFold(text, at, "with ") {
 		at += len("with ")
-		at = s.skipSpace(nameBytes.Skip(text, ascii.Quote.Skip(text, at, 1), 64)+1, wrap)
+		at = s.skipSpace(names.Bytes.Skip(text, ascii.Quote.Skip(text, at, 1), 64)+1, wrap)
 	}
 	if !ascii.HasFold(text, at, "by") && !ascii.HasFold(text, at, "as") {
 		return
@@ -33,11 +34,11 @@ func (s *search) identifiedBy(start, at int) {
 	if word := ascii.Letter.Skip(text, at, 16); sqlWords.Has(text[at:word]) && ascii.Byte(text, word) == ' ' {
 		at = word + 1
 	}
-	k := key{meaning: meaning{enteredCredential, aPassword}}
+	k := key{rule: enteredCredential, kind: names.Password}
 	if !s.opensQuote(at) {
 		end := s.wordEnd(at, inProse, wrap)
 		isStatement := ascii.Has(text, start, "IDENTIFIED") || ascii.Byte(text, end) == ';'
-		if word := text[at:end]; !isNonValue(word) && !sqlWords.Has(word) && isSpokenValue(word, aPassword, isStatement, true) {
+		if word := text[at:end]; !isNonValue(word) && !sqlWords.Has(word) && isSpokenValue(word, names.Password, isStatement, true) {
 			s.report(enteredCredential, at, end)
 		}
 		return
@@ -47,29 +48,25 @@ func (s *search) identifiedBy(start, at int) {
 	}
 }
 
-func isNotInsertInto(text []byte, _, end int) bool {
-	return !ascii.HasFold(text, end, " into ") && !opensEscape.At(text, end)
-}
-
 const maxColumns = 64
 
 var (
-	tableName  = nameBytes.With("\"`[] ")
-	bareColumn = nameBytes.With("$?:@+ ")
+	tableName  = names.Bytes.With("\"`[] ")
+	bareColumn = names.Bytes.With("$?:@+ ")
 )
 
 // insert matches the values of INSERT INTO t (…) VALUES (…), (…) whose columns name a credential.
 func (s *search) insert(start, at int) {
 	text := s.Text
-	if at = tableName.Skip(text, at, 128); !ascii.HasFold(text, start, "insert into ") || ascii.Byte(text, at) != '(' {
+	if at = tableName.Skip(text, at, 128); ascii.Byte(text, at) != '(' {
 		return
 	}
-	var columns [maxColumns]meaning
+	var columns [maxColumns]names.Kind
 	wrap, count := s.Ambient(start).Max(s.Wrap(at)), 0
 	for ; count < maxColumns && (count == 0 || ascii.Byte(text, at) == ','); count++ {
 		name := s.skipSpace(at+1, wrap)
 		at = tableName.Skip(text, name, 64)
-		columns[count] = meaningOf(text[name:at])
+		columns[count] = s.set.names.Of(text[name:at]).Kind
 		s.budget.Spend(8)
 	}
 	if ascii.Byte(text, at) != ')' {
@@ -86,23 +83,23 @@ func (s *search) insert(start, at int) {
 }
 
 // row reads the values in the brackets that open at a place, and returns the place after them, or -1.
-func (s *search) row(columns []meaning, at int, wrap view.Wrap) int {
+func (s *search) row(columns []names.Kind, at int, wrap view.Wrap) int {
 	text := s.Text
 	for n, column := range columns {
 		if c := ascii.Byte(text, at); n == 0 && c != '(' || n > 0 && c != ',' {
 			return -1
 		}
-		if at = s.pastWrapper(s.skipSpace(at+1, wrap)); !s.opensQuote(at) {
-			if at = bareColumn.Skip(text, at, 64); ascii.Has(text, at, "()") {
-				at += len("()")
-			}
-			continue
+		k := key{kind: column}
+		if column.IsCredential() {
+			k.rule = enteredCredential
 		}
-		end, _ := s.quotedEnd(at, wrap)
-		if column.rule == assignment && column.expects <= aPIN && fits(text[at+1:end], column.expects) {
-			s.report(enteredCredential, at+1, end)
+		at = s.pastStringPrefix(s.skipSpace(at+1, wrap))
+		if st, ok := s.structureAt(at); ok {
+			at = s.readUnder(k, st)
+		} else if s.opensQuote(at) {
+			at = max(at, s.quoted(k, at, wrap)) + 1
 		}
-		at = end + 1
+		at = bareColumn.Skip(text, min(at, len(text)), 64)
 	}
 	return at + 1
 }

@@ -3,7 +3,6 @@ package rules
 import (
 	"strings"
 
-	"github.com/flb-redact/flb-redact/internal/engine/ascii"
 	"github.com/flb-redact/flb-redact/internal/engine/rules/shape"
 )
 
@@ -39,9 +38,11 @@ func vendorTrigger(id builtinID, form *shape.Shape) trigger {
 	return trigger{
 		keywords: strings.ToLower(anchor),
 		serves:   []builtinID{id},
-		inAnyFrame: func(text []byte, start, end int) bool {
-			lead, ok := form.Lead(text, end)
-			return !ascii.Has(text, start, anchor) || !ok && !opensEscape.At(text, lead)
+		guard: func(text []byte, at, _ int) (Span, bool) {
+			const enough = 256 // to keep it linear
+			near := text[:min(len(text), at+enough)]
+			start, end, ok := form.Match(near, at)
+			return Span{Start: start, End: end}, ok || end == at+enough
 		},
 		find: func(s *search, at, _ int) {
 			if at < s.passed.token {

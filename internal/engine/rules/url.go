@@ -4,56 +4,39 @@ import (
 	"bytes"
 
 	"github.com/flb-redact/flb-redact/internal/engine/ascii"
-	"github.com/flb-redact/flb-redact/internal/engine/escape"
+	"github.com/flb-redact/flb-redact/internal/engine/names"
 	"github.com/flb-redact/flb-redact/internal/engine/rules/view"
 )
 
 var urlTriggers = []trigger{
-	{keywords: "://", serves: []builtinID{urlPassword, username}, inAnyFrame: isBareHost, whenEscaped: isEscapedBareHost, find: (*search).userinfo},
+	{keywords: "://", serves: []builtinID{urlPassword, username}, guard: mayHaveUserinfo, find: (*search).userinfo},
 	{keywords: "@tcp( @unix(", serves: []builtinID{urlPassword}, find: (*search).goDSN},
 	{keywords: ":thin: :oci:", serves: []builtinID{urlPassword}, find: (*search).oracleDSN},
 }
 
 var (
 	endsHost = ascii.Space.With(`/"`)
-	userName = nameBytes.With("@+~$!*\\#")
+	userName = names.Bytes.With("@+~$!*\\#")
 )
 
 const maxUserinfo = 4 << 10
 
-// isBareHost reports whether a host, and perhaps a port, are all that comes before a URL's path.
-func isBareHost(text []byte, _, at int) bool {
-	at = nameBytes.Skip(text, at, 256)
-	if ascii.Byte(text, at) == ':' && ascii.Digit.At(text, at+1) {
-		at = ascii.Digit.Skip(text, at+1, 5)
-	}
-	return at == len(text) || endsHost[text[at]]
+// mayHaveUserinfo is false if a host, and perhaps a port, are all that comes before a URL's path.
+func mayHaveUserinfo(text []byte, colon, start int) (read Span, ok bool) {
+	end := hostEnd(text, start)
+	return Span{Start: colon + 1, End: end}, end < len(text) && !endsHost[text[end]]
 }
 
-// isEscapedBareHost is isBareHost for %3A%2F%2Fhost%2F and :\/\/host\/, whose slashes are all spelled alike.
-func isEscapedBareHost(text []byte, at int) bool {
-	if colon, ok := escape.One(text, at); ok {
-		at = colon.End
-	} else {
-		at++
+func hostEnd(text []byte, at int) int {
+	if at = names.Bytes.Skip(text, at, 256); ascii.Byte(text, at) == ':' && ascii.Digit.At(text, at+1) {
+		at = ascii.Digit.Skip(text, at+1, 5)
 	}
-	if at >= len(text) {
-		return false
-	}
-	slash, ok := escape.One(text, at)
-	if !ok || string(slash.Bytes()) != "/" {
-		return false
-	}
-	spelling := text[at:slash.End]
-	return bytes.HasPrefix(text[slash.End:], spelling) && bytes.HasPrefix(text[nameBytes.Skip(text, slash.End+len(spelling), 256):], spelling)
+	return at
 }
 
 // userinfo matches the password of scheme://user:password@host.
 func (s *search) userinfo(colon, start int) {
 	text := s.Text
-	if isBareHost(text, colon, start) && s.Wrap(start+len(s.hostAndPort(start))) == s.Wrap(colon) {
-		return
-	}
 	wrap := s.Ambient(colon).Max(s.Wrap(colon)).Max(s.Wrap(colon + 1))
 	separator, at := s.splitUserinfo(start, wrap)
 	switch {
@@ -68,14 +51,6 @@ func (s *search) userinfo(colon, start int) {
 		s.report(username, start, separator)
 		s.reportPassword(separator+1, at)
 	}
-}
-
-func (s *search) hostAndPort(start int) []byte {
-	end := nameBytes.Skip(s.Text, start, 256)
-	if ascii.Byte(s.Text, end) == ':' {
-		end = ascii.Digit.Skip(s.Text, end+1, 5)
-	}
-	return s.Text[start:end]
 }
 
 // splitUserinfo returns the first colon and the last at sign before the host, or -1.
@@ -96,7 +71,7 @@ func (s *search) splitUserinfo(start int, wrap view.Wrap) (colon, at int) {
 		}
 		if c == ':' && colon < 0 {
 			colon = i
-		} else if c == '@' && (nameBytes.At(text, i+1) || s.StartsOpaque(i+1) || bytes.IndexByte([]byte("[/($%{"), ascii.Byte(text, i+1)) >= 0) {
+		} else if c == '@' && (names.Bytes.At(text, i+1) || s.StartsOpaque(i+1) || bytes.IndexByte([]byte("[/($%{"), ascii.Byte(text, i+1)) >= 0) {
 			at = i
 		}
 		if inPassword && c != '@' && i > colon+1 && i <= colon+6 && ascii.Digit.All(text[colon+1:i]) && bytes.IndexByte([]byte("/?,;"), c) >= 0 {
@@ -132,20 +107,31 @@ func (s *search) goDSN(at, _ int) {
 		start = notSpace.SkipBack(s.Text, opaque.Start, 256)
 	}
 	start, s.passed.url = max(start, min(s.passed.url, at)), at
-	if n := bytes.Index(s.Text[start:at], []byte("://")); n >= 0 {
-		start += n + len("://")
-	}
-	for ; start < at; start = s.Next(start) {
-		if s.Text[start] == ':' {
-			s.reportPassword(start+1, at)
-			return
+	colon := -1
+	for i := start; i < at; i = s.Next(i) {
+		switch c := s.Text[i]; {
+		case s.StartsOpaque(i):
+		case ascii.Has(s.Text, i, "://"), (c == ',' || c == '{' || c == ';') && startsEntry(s.Text, i+1):
+			colon = -1 // what came before is another part of a dump
+		case c == ':' && (colon < 0 || s.isKeyBefore(colon)):
+			colon = i
 		}
 	}
+	if colon >= 0 {
+		s.reportPassword(colon+1, at)
+	}
+}
+
+var dsnKeys = ascii.WordsOf("value dsn url uri source datasource")
+
+// isKeyBefore tells the colon of Value:user:password from the user's.
+func (s *search) isKeyBefore(colon int) bool {
+	return dsnKeys.Has(s.Text[ascii.Letter.SkipBack(s.Text, colon, 16):colon])
 }
 
 // oracleDSN matches the password of jdbc:oracle:thin:user/password@host.
 func (s *search) oracleDSN(_, start int) {
-	slash := nameBytes.Skip(s.Text, start, 64)
+	slash := names.Bytes.Skip(s.Text, start, 64)
 	if ascii.Byte(s.Text, slash) != '/' {
 		return
 	}

@@ -4,67 +4,93 @@ import (
 	"bytes"
 
 	"github.com/flb-redact/flb-redact/internal/engine/ascii"
+	"github.com/flb-redact/flb-redact/internal/engine/names"
 	"github.com/flb-redact/flb-redact/internal/engine/rules/view"
 )
 
 var (
-	stringPrefixes = ascii.WordsOf("b u r n e l")
-	typeName       = ascii.Letter.With(".:_")
-	blockHeader    = ascii.Of("-+")
+	arrows = [...]string{"-> ", "=> ", "→ "}
+	// fallbacks come between an expression or a type and a literal: token = os.getenv("X") or "x".
+	fallbacks = [...]string{"or ", "|| ", "?? ", "?: ", "= ", "+ "}
 )
 
-// value matches the value of a key, which starts at a place.
+// value matches the value of a key, which starts at a place: both sides of a change, and the literals of an expression.
 func (s *search) value(k key, at int, style style, wrap view.Wrap) {
+	const maxParts = 6
 	text := s.Text
-	if at >= len(text) {
-		return
-	}
-	if at = s.pastWrapper(at); text[at] == '[' && !s.StartsOpaque(at) {
-		if first := s.skipSpace(at+1, wrap); s.opensQuote(first) {
-			s.list(k, first, wrap)
+parts:
+	for range maxParts {
+		if at >= len(text) || lineBreak[text[at]] || style == afterLabel && s.startsBlock(at) {
+			s.readsDump = s.readsDump || style != afterFlag && style != inCode && (s.carry != nil || at < len(text))
 			return
 		}
-		if style == afterQuotedKey || k.rule == authorization {
-			at, style = s.skipSpace(at+1, wrap), max(style, afterQuotedKey)
+		if word := ascii.Lower.Skip(text, at, 16); operators.Has(text[at:word]) && ascii.Byte(text, word) == ' ' && ascii.Byte(text, at-1) == ' ' && style != afterFlag {
+			at, style = word+1, inCode
+			continue
 		}
-	}
-	switch {
-	case k.rule == authorization:
-		s.header(k, at, style, wrap)
-	case s.opensQuote(at) && s.quoted(k, at, wrap) >= 0:
-	case style == afterLabel && s.blockScalar(k, at, wrap):
-	case k.expects == aPhrase && style == afterLabel || k.expects == aNumber:
-		s.spacedValue(k, at, style, wrap)
-	default:
-		s.unquoted(k, at, style, wrap)
+		isLiteral := s.opensQuote(at)
+		end := s.oneValue(k, s.pastStringPrefix(at), style, wrap)
+		next := s.skipBlanks(end, wrap)
+		for _, arrow := range arrows {
+			if next > end && ascii.Has(text, next, arrow) {
+				at = s.skipBlanks(next+len(arrow), wrap)
+				continue parts
+			}
+		}
+		for _, fallback := range fallbacks {
+			if next > end && (!isLiteral || fallback == "+ ") && ascii.Has(text, next, fallback) {
+				at, style = s.skipBlanks(next+len(fallback), wrap), inCode
+				continue parts
+			}
+		}
+		return
 	}
 }
 
-// pastWrapper steps over what a language puts before a string: b'x', Some("x"), []string{"x"}, Erlang's <<"x">>, PHP's string(1) "x".
-func (s *search) pastWrapper(at int) int {
+// oneValue returns the value's end.
+func (s *search) oneValue(k key, at int, style style, wrap view.Wrap) int {
 	text := s.Text
-	if stringPrefixes.Has(text[at:min(at+1, len(text))]) && s.opensQuote(at+1) && s.Text[at+1] == '\'' {
+	if !k.kind.IsHeader() && s.opensQuote(at) && k.kind != names.ClientIP {
+		if end := s.quoted(k, at, wrap); end >= 0 {
+			return min(end+1, len(text))
+		}
+	}
+	if st, ok := s.structureAt(at); ok && k.kind.IsHeader() && text[at] == '[' && ascii.Alnum.At(text, at+1) { // Go's [sid=x; a=b]
+		at, style = at+1, afterColon
+	} else if ok {
+		return s.readUnder(k, st)
+	}
+	switch {
+	case k.kind.IsHeader():
+		s.header(k, at, style, wrap)
+	case k.kind == names.ClientIP:
+		s.addresses(ascii.Quote.Skip(text, at, 1))
+	case style == inCode:
+		return identifier.Skip(text, at, maxInspected)
+	case ascii.Has(text, at, "<Buffer ") && k.kind.IsCredential():
+		end := at + max(0, bytes.IndexByte(text[at:min(len(text), at+maxLookAhead)], '>'))
+		s.report(k.rule, at+len("<Buffer "), end)
+	case isSpaced(k.kind) && style == afterLabel || isNumeric(k.kind):
+		s.spacedValue(k, at, style, wrap)
+	default:
+		return s.unquoted(k, at, style, wrap)
+	}
+	return at
+}
+
+var stringPrefixes = ascii.WordsOf("b u r n e l f @")
+
+// pastStringPrefix steps over what a language puts just before a quote: b'x', Erlang's <<"x">>, PHP's string(1) "x".
+func (s *search) pastStringPrefix(at int) int {
+	text := s.Text
+	switch {
+	case ascii.Quote.At(text, at+1) && stringPrefixes.Has(text[at:at+1]) && !ascii.Alnum.At(text, at-1) && s.opensQuote(at+1):
 		return at + 1
-	}
-	if ascii.Has(text, at, `<<"`) {
+	case ascii.Has(text, at, `<<"`):
 		return at + len("<<")
-	}
-	if ascii.Has(text, at, "string(") {
+	case ascii.Has(text, at, "string("):
 		if size := ascii.Digit.Skip(text, at+len("string("), 8); ascii.Has(text, size, `) "`) {
 			return size + len(") ")
-		}
-	}
-	end := at
-	if ascii.Has(text, end, "[]string") {
-		end += len("[]")
-	}
-	for range 3 {
-		name := typeName.Skip(text, end, 48)
-		if c := ascii.Byte(text, name); name == end || c != '(' && c != '{' || !ascii.Upper[text[end]] && !ascii.Has(text, end, "string") {
-			break
-		}
-		if end = name + 1; s.opensQuote(end) {
-			return end
 		}
 	}
 	return at
@@ -83,83 +109,102 @@ func (s *search) quoted(k key, open int, wrap view.Wrap) int {
 	if !closed && s.isEncodedByte(open, wrap) {
 		return -1
 	}
-	if value := s.Text[open+1 : end]; fits(value, k.expects) && !isLocation(s.Text[k.Start:k.End], value) {
+	if k.accepts(s.Text[open+1 : end]) {
 		s.report(k.rule, open+1, end)
 	}
 	return end
 }
 
-// list matches each string of an array.
-func (s *search) list(k key, open int, wrap view.Wrap) {
-	for s.opensQuote(open) {
-		end, _ := s.quotedEnd(open, wrap)
-		if k.rule == authorization {
-			s.header(k, open, afterQuotedKey, wrap)
-		} else {
-			s.quoted(k, open, wrap)
-		}
-		if ascii.Byte(s.Text, end+1) != ',' {
-			return
-		}
-		open = s.skipSpace(end+2, wrap)
+// unquoted returns the end of the word at a place, whether or not it is a value.
+func (s *search) unquoted(k key, start int, style style, wrap view.Wrap) int {
+	if start < int(s.passed.reported[k.rule]) && style == afterEquals {
+		return start
 	}
-}
-
-func (s *search) unquoted(k key, start int, style style, wrap view.Wrap) {
-	text := s.Text
-	if start < int(s.passed.reported[k.rule]) && style == afterEquals || !s.StartsOpaque(start) && startsObject(text, start, style, k.expects) {
-		return
-	}
-	end := s.wordEnd(start, style, wrap)
-	if style == afterEquals && ascii.Byte(text, start) == '{' { // ODBC's Pwd={a;b c}
-		rest := text[start:min(len(text), start+128)]
-		if n := bytes.Index(rest, []byte("};")); n > 0 && !bytes.ContainsAny(rest[:n], "\"\n") {
-			end = max(end, start+n+1)
-		}
-	}
-	if ascii.Byte(text, start) == '[' && ascii.Byte(text, end) == ']' && !s.StartsOpaque(start) {
-		start++
-	}
-	if start >= end || isLocation(text[k.Start:k.End], text[start:end]) || !fits(beforePunctuation(text[start:end]), k.expects) {
-		return
-	}
-	if isSyntax(s.at(k.Span), text[start:end], style, k.expects) {
-		return
-	}
-	if (style == afterLabel || style == afterFlag) && !s.StartsOpaque(start) && s.readsAsProse(k, Span{Start: start, End: end}, style) {
-		return
-	}
-	if style == afterLabel && (ascii.HasFold(text, k.End-len("phrase"), "phrase") || ascii.HasFold(text, k.End-len("mnemonic"), "mnemonic")) {
-		end = phraseEnd(text, end)
-	}
-	s.report(k.rule, start, end)
+	value := Span{Start: start, End: s.wordEnd(start, style, wrap)}
 	if style == afterEquals {
-		s.passed.reported[k.rule] = int32(end)
+		value.End = max(value.End, s.settingEnd(k, start, wrap))
 	}
+	word := s.at(value)
+	if len(word) == 0 || !k.accepts(beforePunctuation(word)) {
+		return value.End
+	}
+	if !s.StartsOpaque(start) {
+		if isSyntax(k, word, style) || s.isCode(k, value, style) {
+			return value.End
+		}
+		if phrase := s.phraseEnd(k, value, style); phrase > value.End {
+			value.End = phrase
+		} else if style != afterEquals && style != afterColon && s.readsAsProse(k, value, style) {
+			return value.End
+		}
+	}
+	if s.report(k.rule, start, value.End); style == afterEquals {
+		s.passed.reported[k.rule] = int32(value.End)
+	}
+	return value.End
 }
 
-// phraseEnd returns the end of the words that follow a place, up to the next key.
-func phraseEnd(text []byte, end int) int {
+// settingEnd returns the end of a value in a connection string, which may hold spaces or stand in braces, or else its start.
+func (s *search) settingEnd(k key, start int, wrap view.Wrap) int {
+	const longest = 128
+	text := s.Text
+	rest := text[start:min(len(text), start+longest)]
+	if n := bytes.Index(rest, []byte("};")); ascii.Has(rest, 0, "{") && n > 0 && !bytes.ContainsAny(rest[:n], "\"\n") {
+		return start + n + 1
+	}
+	n := bytes.IndexAny(rest, ";=\"'\r\n")
+	follows := ascii.Byte(text, k.Start-1) == ';'
+	if n < 0 || rest[n] != ';' || ascii.Byte(text, start-1) != '=' || !s.Wrap(start+n).Within(wrap) {
+		return start
+	}
+	if startsSetting(text, start+n+1, true) && (follows || ascii.Byte(rest, n+1) != ' ') || follows && !ascii.Alnum.At(rest, n+1) {
+		return start + n
+	}
+	return start
+}
+
+var phraseNames = [...]string{"phrase", "mnemonic"}
+
+// phraseEnd returns the end of a passphrase's words, up to the next key. Of a sentence or any other value it returns the word's own.
+func (s *search) phraseEnd(k key, first Span, style style) int {
 	const longestPhrase = 24
-	for range longestPhrase {
+	text, end := s.Text, first.End
+	if !holdsAny(k.name, phraseNames[:]) || style == afterFlag || style == afterQuotedKey || !ascii.Alnum.All(s.at(first)) {
+		return end
+	}
+	words, common := 1, 0
+	if looksEnglish(s.at(first)) {
+		common++
+	}
+	for ; words < longestPhrase; words++ {
 		word := wordAfter(text, end)
-		if word.Start == word.End || startsEntry(text, word.Start) {
+		if word.End = ascii.Alnum.Skip(text, word.End, 32); word.Start == word.End || startsEntry(text, word.Start) {
 			break
 		}
-		end = ascii.Alnum.Skip(text, word.End, 32)
+		if end = word.End; commonWords.Has(s.at(word)) {
+			common++
+		}
+	}
+	if 2*common >= words {
+		return first.End
 	}
 	return end
 }
 
-// isSyntax knows a query's parameter (token = :token), a package (jwt:amd64, jwt:api:1.0) and PAM's (passwd:session):.
-func isSyntax(name, word []byte, style style, expects expects) bool {
-	if style != afterColon {
-		return (word[0] == ':' || word[0] == '@') && bytes.EqualFold(beforePunctuation(word[1:]), name)
-	}
+// isSyntax knows a query's parameter (token = :token), a flag's placeholder (--token=TOKEN), a package
+// (jwt:amd64, jwt:api:1.0) and PAM's (passwd:session):.
+func isSyntax(k key, word []byte, style style) bool {
 	word = word[:min(len(word), maxInspected)]
+	bare := beforePunctuation(word)
+	if ascii.Has(k.name, 0, "--") && (typeWords.Has(bare) || variableName.All(bare) && ascii.Digit.Count(bare) == 0 && bytes.HasSuffix(bytes.ToUpper(k.name), bare[bytes.LastIndexByte(bare, '_')+1:])) {
+		return true
+	}
+	if style != afterColon {
+		return (word[0] == ':' || word[0] == '@') && len(bare) > 0 && bytes.EqualFold(bare[1:], k.name)
+	}
 	version := word[bytes.LastIndexByte(word, ':')+1:]
-	return jargon.Has(word) || string(word) == "all" || bytes.HasSuffix(word, []byte("):")) ||
-		expects == aSecret && bytes.IndexByte(version, '.') > 0 && isMeasure(version)
+	return jargon.Has(bare) || string(bare) == "all" || bytes.HasSuffix(word, []byte("):")) ||
+		!k.isPassword() && bytes.IndexByte(version, '.') > 0 && isMeasure(version)
 }
 
 // beforePunctuation is the part of a word that says whether it is a value: the null of "null,user=bob".
@@ -170,37 +215,6 @@ func beforePunctuation(word []byte) []byte {
 	return word[:trailers.SkipBack(word, len(word), 8)]
 }
 
-// blockScalar matches the lines under YAML's "key: |".
-func (s *search) blockScalar(k key, at int, wrap view.Wrap) bool {
-	text := s.Text
-	if c := ascii.Byte(text, at); c != '|' && c != '>' {
-		return false
-	}
-	at = blockHeader.Skip(text, at+1, 1)
-	if !lineBreak.At(text, at) {
-		return false
-	}
-	for indent := 0; lineBreak.At(text, at); {
-		line := lineBreak.Skip(text, at, 2)
-		start := ascii.Blank.Skip(text, line, 80)
-		if start == line || start-line < indent {
-			break
-		}
-		if indent == 0 {
-			indent = start - line
-		}
-		at = s.lineEnd(start, wrap)
-		s.report(k.rule, start, at)
-	}
-	return true
-}
-
-func (s *search) restOfLine(k key, start int, wrap view.Wrap) {
-	if end := s.lineEnd(start, wrap); fits(s.Text[start:end], k.expects) {
-		s.report(k.rule, start, end)
-	}
-}
-
 // spacedValue matches an unquoted value of several words: a name, an address, a number in groups.
 func (s *search) spacedValue(k key, start int, style style, wrap view.Wrap) {
 	text := s.Text
@@ -208,7 +222,7 @@ func (s *search) spacedValue(k key, start int, style style, wrap view.Wrap) {
 	for range 6 {
 		next := end + 1
 		if ascii.Byte(text, end) != ' ' || startsEntry(text, next) ||
-			!ascii.Digit.At(text, next) && (k.expects == aNumber || !ascii.Upper.At(text, next)) {
+			!ascii.Digit.At(text, next) && (isNumeric(k.kind) || !ascii.Upper.At(text, next)) {
 			break
 		}
 		end = s.wordEnd(next, afterColon, wrap)
@@ -216,7 +230,7 @@ func (s *search) spacedValue(k key, start int, style style, wrap view.Wrap) {
 	if style == afterQuotedKey {
 		end = s.wordEnd(start, style, wrap)
 	}
-	if fits(text[start:end], k.expects) {
+	if k.accepts(text[start:end]) {
 		s.report(k.rule, start, end)
 	}
 }

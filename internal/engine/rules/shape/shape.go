@@ -90,7 +90,7 @@ func parseRun(run string) part {
 // Anchor is the fixed text by which the token is found.
 func (s *Shape) Anchor() string { return s.parts[s.anchor].text }
 
-// Match returns the token whose anchor is at a place. If there is none, end is as far as it read.
+// Match returns the token whose anchor is at a place. If there is none, start and end are as far as it read.
 func (s *Shape) Match(text []byte, at int) (start, end int, ok bool) {
 	start, end = at, at
 	for _, p := range s.parts[s.anchor:] {
@@ -101,7 +101,7 @@ func (s *Shape) Match(text []byte, at int) (start, end int, ok bool) {
 			end += len(p.text)
 		}
 		if end-from < max(p.min, len(p.text)) {
-			return start, end, false
+			return start, min(len(text), max(end, from+len(p.text))), false
 		}
 	}
 	for i := s.anchor - 1; i >= 0; i-- {
@@ -112,7 +112,7 @@ func (s *Shape) Match(text []byte, at int) (start, end int, ok bool) {
 			start -= len(p.text)
 		}
 		if from-start < max(p.min, len(p.text)) {
-			return start, end, false
+			return max(0, min(start, from-len(p.text))), end, false
 		}
 	}
 	if ascii.Alnum.At(text, end) || ascii.Alnum.At(text, start-1) && !s.isUnmistakable() {
@@ -133,15 +133,4 @@ func (s *Shape) isUnmistakable() bool {
 	}
 	return len(first.text) >= 4 && !ascii.Alnum[first.text[len(first.text)-1]] && !strings.HasPrefix(first.text, "sk-") &&
 		s.parts[len(s.parts)-1].min >= 20 && s.parts[len(s.parts)-1].alphabet == ascii.Alnum
-}
-
-// Lead returns how far the first few bytes after an anchor, which ends at a place, fit the shape, and whether all do.
-func (s *Shape) Lead(text []byte, at int) (end int, ok bool) {
-	const few = 8
-	if s.anchor+1 == len(s.parts) {
-		return at, true
-	}
-	run := s.parts[s.anchor+1]
-	end = run.alphabet.Skip(text, at, min(run.min, few))
-	return end, end-at == min(run.min, few)
 }

@@ -5,6 +5,7 @@ import (
 	"sort"
 
 	"github.com/flb-redact/flb-redact/internal/engine/ascii"
+	"github.com/flb-redact/flb-redact/internal/label"
 )
 
 // SetOpaque notes the secrets and labels in the text, given in order by their places in the text as it came.
@@ -19,10 +20,10 @@ func (v *View) SetOpaque(raw []Span) {
 		v.wraps = plain.wraps
 	}
 	v.opaque = slices.Grow(v.opaque, len(raw))
-	for _, span := range raw {
-		if span = v.FromRaw(span); span.Start < span.End {
-			v.opaque = append(v.opaque, span)
-			v.wraps[span.Start] |= opaqueMark
+	for _, s := range raw {
+		if s = v.FromRaw(s); s.Start < s.End {
+			v.opaque = append(v.opaque, s)
+			v.wraps[s.Start] |= opaqueMark
 		}
 	}
 }
@@ -49,14 +50,14 @@ func (v *View) Next(i int) int {
 	if !v.StartsOpaque(i) {
 		return i + 1
 	}
-	span, _ := v.OpaqueAt(i)
-	return span.End
+	s, _ := v.OpaqueAt(i)
+	return s.End
 }
 
 // InLabel reports whether the byte at i is part of a label.
 func (v *View) InLabel(i int) bool {
-	span, ok := v.OpaqueAt(i)
-	return ok && ascii.HasFold(v.Text, span.Start, "[redacted") && v.Text[span.End-1] == ']'
+	s, ok := v.OpaqueAt(i)
+	return ok && ascii.Has(v.Text, s.Start, label.Prefix) && v.Text[s.End-1] == ']'
 }
 
 // Skip returns the end of the run of members, secrets and labels that starts at i.

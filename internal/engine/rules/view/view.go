@@ -12,6 +12,7 @@ import (
 
 	"github.com/flb-redact/flb-redact/internal/engine/ascii"
 	"github.com/flb-redact/flb-redact/internal/engine/escape"
+	"github.com/flb-redact/flb-redact/internal/engine/span"
 	"github.com/flb-redact/flb-redact/internal/engine/work"
 )
 
@@ -22,7 +23,7 @@ const MaxLength = math.MaxInt32
 const passes = escape.MaxDepth + 1
 
 // Span is text[Start:End].
-type Span struct{ Start, End int }
+type Span = span.Span
 
 // edit is one escape: source[from:to] became result[at:end].
 type edit struct{ at, end, from, to int32 }

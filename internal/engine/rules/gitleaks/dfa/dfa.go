@@ -133,8 +133,7 @@ func (d *DFA) Windows(text []byte, found func(start, end int)) {
 func (r *run) windows(d *DFA, at, until int, found func(start, end int)) int {
 	text, s := r.text, d.startAt(r.text, at)
 	for at < until {
-		var start int
-		matched := false
+		start, matched := 0, false
 		for s, start, at = s.skip(text[:until], at); at < len(text); {
 			if s, at = r.step(s, at); s == nil {
 				found(start, len(text))

@@ -1,0 +1,172 @@
+package engine
+
+import (
+	"bytes"
+	"slices"
+	"sort"
+
+	"github.com/flb-redact/flb-redact/internal/engine/ascii"
+	"github.com/flb-redact/flb-redact/internal/engine/fields"
+	"github.com/flb-redact/flb-redact/internal/engine/work"
+	"github.com/flb-redact/flb-redact/internal/jsonscan"
+)
+
+// A text that is a JSON object or array is read into the record, under the node that hosts it, and searched
+// field by field. So it gives the result that it would give parsed, and it still parses afterwards.
+
+// embed reads each such text. It leaves in s.fresh the secrets that reach across its tokens.
+func (s *search) embed() {
+	record := s.record
+	for i := 0; i < len(record.Nodes); i++ { //nolint:intrange // it grows on the way
+		host := record.Nodes[i]
+		if host.Kind != fields.Text || host.Is(fields.Skipped|fields.Ignored) || !s.json.IsContainer(host.Text) || s.isTakenWhole(i) {
+			continue
+		}
+		root := len(record.Nodes)
+		record.Begin(i)
+		if !record.ReadJSON(host.Text, fields.Embedded|host.Flags&fields.SkipsRules) {
+			clear(record.Nodes[root:])
+			record.Nodes = record.Nodes[:root]
+			return // the rest are searched as any other text
+		}
+		record.Nodes[i].Flags |= fields.Hosts
+		s.size += len(host.Text)
+		s.binder.Bind(s.rules, record, root)
+		s.findAcrossTokens(i, root)
+	}
+}
+
+// findAcrossTokens finds the registered secrets in a host's text that no one node shows: those that reach
+// across tokens, and those that start or end inside an escape. It also marks the nodes that are quiet.
+func (s *search) findAcrossTokens(host, root int) {
+	text, nodes := s.record.Nodes[host].Text, s.record.Nodes[root:]
+	cursor := s.NewCursor(text)
+	cursor.MarkQuiet(nodes)
+	if s.depth == 0 {
+		s.reader.Budget = work.For(len(text))
+	}
+	s.findSecrets(text, s.firstOf(host))
+	s.resolveSecrets()
+	s.separate()
+	given := len(s.fresh)
+	for _, f := range s.findings {
+		first := max(0, sort.Search(len(nodes), func(i int) bool { return nodes[i].Start > f.Start })-1)
+		if n := &nodes[first]; n.IsContainer() && n.Span == f.Span {
+			f.Node = int32(root + first)
+			s.fresh = append(s.fresh, f)
+		} else if content := contentOf(n); n.IsContainer() || n.Is(fields.Escaped) || f.Start < content.Start || f.End > content.End {
+			s.split(f, text, root+first)
+		}
+	}
+	slices.SortStableFunc(s.fresh[given:], inOrder)
+}
+
+// contentOf is a node's place without its quotes.
+func contentOf(n *fields.Node) Span {
+	if n.Kind == fields.Text {
+		return Span{Start: n.Start + 1, End: n.End - 1}
+	}
+	return n.Span
+}
+
+// split gives each token its part of a finding, from a node on, and so leaves the punctuation between them.
+func (s *search) split(f Finding, text []byte, node int) {
+	for whole := f.Span; node < len(s.record.Nodes) && s.record.Nodes[node].Start < whole.End; node++ {
+		n := &s.record.Nodes[node]
+		content := contentOf(n)
+		f.Node, f.Start, f.End = int32(node), max(whole.Start, content.Start)-content.Start, min(whole.End, content.End)-content.Start
+		if n.IsContainer() || n.Kind == fields.Constant || f.Start >= f.End || !s.reader.Budget.Spend(f.Start/16) {
+			continue
+		}
+		if n.Is(fields.Escaped) {
+			spelling := jsonscan.Spell(text[content.Start:content.End])
+			f.Start, f.End = spelling.Read(f.Start, f.End)
+		}
+		s.fresh = append(s.fresh, f)
+	}
+}
+
+// lift moves the findings of embedded nodes to their places in their hosts, the innermost first.
+func (s *search) lift() {
+	nodes := s.record.Nodes
+	for len(s.found) > 0 && nodes[s.found[len(s.found)-1].Node].Is(fields.Embedded) {
+		root := s.found[len(s.found)-1].Node
+		for !nodes[nodes[root].Parent].Is(fields.Hosts) {
+			root = nodes[root].Parent
+		}
+		host := nodes[root].Parent
+		inner := sort.Search(len(s.found), func(i int) bool { return s.found[i].Node >= root })
+		s.fresh = s.fresh[:0]
+		for rest := s.found[inner:]; len(rest) > 0; {
+			var own []Finding
+			own, rest = CutNode(rest)
+			s.liftNode(own, host)
+		}
+		at, taken := slices.BinarySearchFunc(s.found[:inner], host, func(f Finding, node int32) int { return int(f.Node - node) })
+		if s.found = s.found[:inner]; !taken { // a later round may have replaced the host whole
+			s.found = slices.Insert(s.found, at, s.fresh...)
+		}
+	}
+}
+
+// liftNode appends one node's findings to s.fresh, as its host's.
+func (s *search) liftNode(own []Finding, host int32) {
+	n := &s.record.Nodes[own[0].Node]
+	content, from := contentOf(n), len(s.fresh)
+	switch {
+	case n.Kind == fields.Text:
+		Respell(own, s.record.Nodes[host].Text[content.Start:content.End])
+		s.fresh = append(s.fresh, own...)
+	case n.Kind == fields.Bytes:
+		s.fresh = QuoteEach(s.fresh, own)
+	case n.IsContainer():
+		if own[0].End = n.End - n.Start; n.Parent == host { // the text itself is the secret
+			s.fresh = append(s.fresh, own[0])
+			break
+		}
+		s.fresh = QuoteEach(s.fresh, own[:1])
+	case Rewrites(own):
+		s.fresh = append(append(append(s.fresh, quoteAt(0)), own...), quoteAt(len(n.Text)))
+	default:
+		s.fresh = append(s.fresh, own...)
+	}
+	for i := from; i < len(s.fresh); i++ {
+		f := &s.fresh[i]
+		f.Node, f.Start, f.End = host, f.Start+content.Start, f.End+content.Start
+	}
+}
+
+func quoteAt(at int) Finding { return Finding{Span: Span{Start: at, End: at}, Action: Quote} }
+
+// QuoteEach appends findings that each stand for whole values of JSON, with quotes round those that replace.
+func QuoteEach(dst, findings []Finding) []Finding {
+	for _, f := range findings {
+		if f.replaces() {
+			dst = append(dst, quoteAt(f.Start), f, quoteAt(f.End))
+		} else {
+			dst = append(dst, f)
+		}
+	}
+	return dst
+}
+
+var itemBytes = ascii.Digit.With("-")
+
+// toWholeItems makes each finding in a list of bytes start and end with a number. Two that come to touch become one.
+func toWholeItems(findings []Finding, list []byte) []Finding {
+	kept := findings[:0]
+	for _, f := range findings {
+		first := bytes.IndexAny(list[f.Start:f.End], "-0123456789")
+		if first < 0 {
+			continue
+		}
+		last := f.Start + bytes.LastIndexAny(list[f.Start:f.End], "-0123456789")
+		f.Start, f.End = itemBytes.SkipBack(list, f.Start+first, len(list)), itemBytes.Skip(list, last, len(list))
+		if n := len(kept); n > 0 && f.Start < kept[n-1].End {
+			kept[n-1].End = f.End
+		} else {
+			kept = append(kept, f)
+		}
+	}
+	return kept
+}

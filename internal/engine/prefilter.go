@@ -1,0 +1,98 @@
+package engine
+
+import (
+	"slices"
+
+	"github.com/flb-redact/flb-redact/internal/engine/fields"
+	"github.com/flb-redact/flb-redact/internal/engine/rules"
+	"github.com/flb-redact/flb-redact/internal/engine/scan"
+	"github.com/flb-redact/flb-redact/internal/engine/work"
+)
+
+// The prefilters spare most text its search. None of them decides: WithoutPrefilters gives the same results.
+
+// WithoutPrefilters returns a Redactor that searches every field of every record, in as many rounds as it can.
+// Tests hold the prefilters to it.
+func (r *Redactor) WithoutPrefilters() *Redactor {
+	thorough := *r
+	thorough.thorough = true
+	return &thorough
+}
+
+// first returns the first block of a text that has a candidate.
+func (r *Redactor) first(text []byte) scan.Block {
+	return r.index.First(text, scan.WholeText, r.isCandidate)
+}
+
+// isCandidate is false of a keyword that the rules reject by the bytes round it, as they do most.
+func (r *Redactor) isCandidate(text []byte, hit scan.Hit) bool {
+	to := unpack(hit.Ref)
+	return !to.isKeyword || r.thorough || r.rules.IsCandidate(text, rules.Hit{Keyword: to.value, At: hit.At})
+}
+
+// firstCandidate returns the first node that may have a finding or give one, or -1. It marks those before it as quiet.
+func (r *Redactor) firstCandidate(record *fields.Record) (int, scan.Block) {
+	for i := range record.Nodes {
+		n := &record.Nodes[i]
+		var block scan.Block
+		if r.needsSweep(n) {
+			block = r.first(n.Text)
+		}
+		if block.Found() || r.thorough || n.Is(fields.Whole) || r.rules.MayMatchWithoutKeyword(n.Text) {
+			return i, block
+		}
+		n.Flags |= fields.Quiet
+	}
+	return -1, scan.Block{}
+}
+
+func (r *Redactor) needsSweep(n *fields.Node) bool {
+	return len(n.Text) > 0 && (r.thorough || !n.Is(fields.Quiet) && (n.Kind >= fields.Bytes || r.numbers || n.Is(fields.Embedded)))
+}
+
+// firstOf returns a node's first block that has a candidate.
+func (s *search) firstOf(i int) scan.Block {
+	n := &s.record.Nodes[i]
+	switch {
+	case i == s.known:
+		return s.knownBlock
+	case !s.needsSweep(n):
+		return scan.Block{}
+	}
+	block := s.first(n.Text)
+	if !block.Found() {
+		n.Flags |= fields.Quiet
+	}
+	return block
+}
+
+// firstLiteral returns n such that no text that lies wholly in data[:n] has a candidate, whatever surrounds it.
+// n is len(data), or a little before the first literal. Unless each text is a whole line, a keyword counts
+// whatever stands round it, since those bytes may be a format's and not the text's.
+func (r *Redactor) firstLiteral(data []byte, mode scan.Mode) int {
+	if r.thorough {
+		return 0
+	}
+	counts := func(data []byte, hit scan.Hit) bool { return mode == scan.WholeText || r.isCandidate(data, hit) }
+	first := r.index.First(data, mode, counts)
+	if !first.Found() {
+		return len(data)
+	}
+	if !first.MayEscape() {
+		return first.At()
+	}
+	s := r.borrow()
+	s.reader.Reset(data)
+	s.reader.Budget = work.For(len(data))
+	s.finder.Start(r.index, &s.reader, mode, first)
+	hits, at := s.finder.Next()
+	for len(hits) > 0 && !slices.ContainsFunc(hits, func(hit scan.Hit) bool { return counts(data, hit) }) {
+		hits, at = s.finder.Next()
+	}
+	s.release()
+	return at
+}
+
+// MatchesNumbers reports whether a number can have a finding under a key that says nothing.
+// A format that packs numbers hides them from a Cursor.
+func (r *Redactor) MatchesNumbers() bool { return r.numbers || r.rules.Always() }

@@ -1,0 +1,80 @@
+package record
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/flb-redact/flb-redact/internal/engine"
+	"github.com/flb-redact/flb-redact/internal/engine/fields"
+)
+
+// LabelCount is how often one label was found in the records that have the same values for Config.CountBy.
+type LabelCount struct {
+	Label string
+	Count int
+	// By is those values, redacted, with BySeparator between them. One that a record lacks is empty.
+	By string
+}
+
+// BySeparator is in no value of LabelCount.By.
+const BySeparator = "\x00"
+
+// counts adds up the findings of a batch. Those of a record join only once it is finished.
+type counts struct {
+	record, batch []LabelCount
+	index         map[LabelCount]int // into batch, with no Count
+}
+
+func (c *counts) reset() {
+	if len(c.batch) > 0 {
+		clear(c.index)
+	}
+	c.record, c.batch = c.record[:0], c.batch[:0]
+}
+
+func (c *counts) add(label string) {
+	if last := len(c.record) - 1; last >= 0 && c.record[last].Label == label {
+		c.record[last].Count++
+	} else {
+		c.record = append(c.record, LabelCount{Label: label, Count: 1})
+	}
+}
+
+func (c *counts) commit(by string) []LabelCount {
+	for _, found := range c.record {
+		key := LabelCount{Label: found.Label, By: by}
+		i, known := c.index[key]
+		if !known {
+			if i = len(c.batch); c.index == nil {
+				c.index = map[LabelCount]int{}
+			}
+			c.index[key], c.batch = i, append(c.batch, key)
+		}
+		c.batch[i].Count += found.Count
+	}
+	c.record = c.record[:0]
+	return c.batch
+}
+
+// countedBy returns the current record's values for Config.CountBy. They are shown elsewhere, so
+// they are redacted even where the record is not.
+func (p *pass) countedBy(findings []engine.Finding) string {
+	values := make([]string, len(p.walker.countBy))
+	for i, by := range p.walker.countBy {
+		p.fields.Visit(by.Root, by.Path, func(node int) {
+			n := &p.fields.Nodes[node]
+			if values[i] != "" || n.IsContainer() {
+				return
+			}
+			var own []engine.Finding
+			if first := slices.IndexFunc(findings, func(f engine.Finding) bool { return int(f.Node) == node }); first >= 0 {
+				own, _ = engine.CutNode(findings[first:])
+			} else {
+				own = p.findAlone(n.Text, p.fields.KeyOf(node), fields.Text, 0, nil)
+			}
+			value := cutField(p.redacted(n.Text, engine.AsReplaced(slices.Clone(own))))
+			values[i] = strings.ReplaceAll(strings.ToValidUTF8(string(value), "\ufffd"), BySeparator, "\ufffd")
+		})
+	}
+	return strings.Join(values, BySeparator)
+}
