@@ -135,10 +135,3 @@ func TestProgress(t *testing.T) {
 	require.NoError(t, err)
 	assert.Equal(t, eraseLine+"[############            ]  50% of 400 MB, 100 MB/s"+eraseLine+"output", terminal.String())
 }
-
-func TestProgressNeedsEverySize(t *testing.T) {
-	inFolder(t, "a.log", "12345")
-	c := newConsole(strings.NewReader(""), nil, nil)
-	assert.EqualValues(t, 10, c.totalSize([]string{"a.log", "a.log"}))
-	assert.Zero(t, c.totalSize([]string{"a.log", "-"}))
-}

@@ -21,6 +21,7 @@ Usage: flb-redact COMMAND [FLAG...] [FILE...]
 Commands:
 ` + list.String() + `
 A command reads its files in order, or standard input if there are none or for -.
+A file may be a folder, or be packed: gzip, zstd, tar, zip and more.
 It exits with 0, with 1 for "no", or with 2 for an error.
 
 Example:

@@ -4,103 +4,111 @@ import (
 	"bufio"
 	"bytes"
 	"cmp"
+	"context"
 	"errors"
 	"fmt"
 	"io"
 	"io/fs"
 	"os"
+	"os/signal"
 	"slices"
+	"sync"
+	"syscall"
 	"time"
 
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
+
+	"github.com/flb-redact/flb-redact/internal/bundle"
 )
 
 const (
-	stdinPath  = "-"
 	stdinName  = "(standard input)"
 	readBuffer = 128 << 10
 	utf8Mark   = "\ufeff"
+	// A line is held whole, and a few packed bytes can stand for one of any length.
+	maxPackedLine = 128 << 20
 )
 
-// input is an open file, read as text.
+var errLongLine = errors.New("a line of a packed file is over the limit of 128 MiB; if you trust the file, unpack it first")
+
+// input is an open file, read as text. Several are read at once, each by one goroutine.
 type input struct {
-	console *console
-	name    string // fit to show
-	file    io.Reader
-	text    io.Reader // UTF-8, without a byte order mark
-	head    []byte    // the file's first bytes
+	*buffers
+	console      *console
+	place, shown string
+	packed       bool
+	file         io.Reader
+	text         io.Reader // UTF-8, without a byte order mark
+	head         []byte    // the file's first bytes
+	sink         io.Writer // behind out
 }
+
+// buffers are used again, since a bundle may hold many small files.
+type buffers struct {
+	raw     *bufio.Reader
+	out     *bufio.Writer // keeps its first error, so writes are checked when it is flushed
+	pending []byte
+}
+
+var spareBuffers = sync.Pool{New: func() any {
+	return &buffers{bufio.NewReaderSize(nil, readBuffer), bufio.NewWriterSize(nil, outputBuffer), make([]byte, 0, readBuffer)}
+}}
+
+// name is the place as it may be shown.
+func (in *input) name() string {
+	if in.shown == "" {
+		in.shown = in.console.placeName(in.place)
+	}
+	return in.shown
+}
+
+func (in *input) write(data []byte) { _, _ = in.out.Write(data) }
+
+func (in *input) printf(layout string, args ...any) { _, _ = fmt.Fprintf(in.out, layout, args...) }
 
 // eachInput reads every file that it can. Those that it cannot make the run fail at its end.
+// read is called from several goroutines, and what it writes comes out in the order of the files.
 func (c *console) eachInput(paths []string, read func(in *input) error) error {
+	r := c.inputs
+	r.Stdin = c.stdin
+	r.Read = func(text bundle.Text) error { return c.readText(text, read) }
+	r.Fail = func(place string, err error) {
+		// A library's error may quote a member's name.
+		c.fail(errors.New(c.placeName(place) + ": " + c.fileName(withoutPath(err).Error())))
+	}
+	r.Warn = func(place, message string) { c.warn(c.placeName(place) + ": " + message) }
+	r.Begin = func(total int64) { c.progress.start(total, time.Now()) }
+	r.Advance = func(n int) { c.progress.advance(n, time.Now()) }
+	if c.outputDir != "" {
+		ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM) // so that partial files are removed
+		defer stop()
+		context.AfterFunc(ctx, stop) // a second signal ends the run at once
+		return r.Copy(ctx, paths, c.outputDir, c.redact)
+	}
 	if len(paths) == 0 {
-		paths = []string{stdinPath}
+		paths = []string{bundle.Stdin}
 	}
-	c.progress.start(c.totalSize(paths), time.Now())
-	for _, path := range paths {
-		name := stdinName
-		if path != stdinPath {
-			name = c.fileName(path)
-		}
-		err := c.readInput(path, name, read)
-		if flushErr := c.out.Flush(); flushErr != nil {
-			return flushErr
-		}
-		if err != nil {
-			c.fail(fileError(name, err))
-		}
-	}
-	return nil
-}
-
-// fileError names the file once, as it may be shown.
-func fileError(name string, err error) error {
-	if pathErr, ok := errors.AsType[*fs.PathError](err); ok {
-		err = pathErr.Err
-	}
-	return fmt.Errorf("%s: %w", name, err)
-}
-
-func (c *console) readInput(path, name string, read func(in *input) error) error {
-	in := &input{console: c, name: name, file: c.stdin}
-	if path != stdinPath {
-		file, err := os.Open(path)
-		if err != nil {
-			return err
-		}
-		defer func() { _ = file.Close() }()
-		in.file = file
-	}
-	if source, _ := in.file.(*os.File); c.isOutput(source) {
-		return errors.New("the output goes to this same file")
-	}
-	in.text = transform.NewReader(bufio.NewReaderSize(rawInput{in}, readBuffer), unicode.BOMOverride(transform.Nop))
-	return read(in)
-}
-
-// isOutput keeps a run from reading its own output for ever.
-func (c *console) isOutput(source *os.File) bool {
 	sink, _ := c.stdout.(*os.File)
-	sourceInfo, sourceErr := source.Stat()
-	sinkInfo, sinkErr := sink.Stat()
-	return cmp.Or(sourceErr, sinkErr) == nil && sinkInfo.Mode().IsRegular() && os.SameFile(sourceInfo, sinkInfo)
+	sinkInfo, _ := sink.Stat()
+	return r.Report(paths, c.unbuffered, sinkInfo)
 }
 
-// totalSize is 0 if any of the inputs has no known size.
-func (c *console) totalSize(paths []string) (total int64) {
-	for _, path := range paths {
-		info, err := os.Stat(path)
-		if path == stdinPath {
-			stdin, _ := c.stdin.(*os.File)
-			info, err = stdin.Stat()
-		}
-		if err != nil || !info.Mode().IsRegular() {
-			return 0
-		}
-		total += info.Size()
+// withoutPath lets a message name the file once, as it may be shown.
+func withoutPath(err error) error {
+	if pathErr, ok := err.(*fs.PathError); ok { //nolint:errorlint // one that is wrapped has more to say
+		return pathErr.Err
 	}
-	return total
+	return err
+}
+
+func (c *console) readText(text bundle.Text, read func(in *input) error) error {
+	in := &input{buffers: spareBuffers.Get().(*buffers), console: c, place: text.Place, packed: text.Packed, file: text.In, sink: text.Out}
+	defer spareBuffers.Put(in.buffers)
+	in.raw.Reset(rawInput{in})
+	in.out.Reset(text.Out)
+	in.text = transform.NewReader(in.raw, unicode.BOMOverride(transform.Nop))
+	return cmp.Or(read(in), in.out.Flush())
 }
 
 // rawInput is the one place where a run may wait for input. It flushes the output first,
@@ -108,19 +116,21 @@ func (c *console) totalSize(paths []string) (total int64) {
 type rawInput struct{ *input }
 
 func (r rawInput) Read(into []byte) (int, error) {
-	if err := r.console.out.Flush(); err != nil {
+	if err := r.out.Flush(); err != nil {
 		return 0, err
 	}
 	n, err := r.file.Read(into)
 	r.head = append(r.head, into[:min(n, len(utf8Mark)-len(r.head))]...)
-	r.console.progress.advance(n, time.Now())
 	return n, err
 }
 
 // eachBlock visits the text in runs of whole lines. Only the last may lack its line break.
 func (in *input) eachBlock(visit func(block []byte)) error {
-	var pending []byte
+	pending := in.pending
 	for {
+		if in.packed && len(pending) > maxPackedLine {
+			return errLongLine
+		}
 		if cap(pending)-len(pending) < readBuffer/2 {
 			pending = slices.Grow(pending, max(readBuffer, len(pending)))
 		}

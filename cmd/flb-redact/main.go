@@ -14,6 +14,7 @@ import (
 
 	"github.com/spf13/pflag"
 
+	"github.com/flb-redact/flb-redact/internal/bundle"
 	"github.com/flb-redact/flb-redact/internal/version"
 )
 
@@ -47,7 +48,7 @@ func run(args []string, stdin io.Reader, stdout, stderr io.Writer) (status int) 
 	c := newConsole(stdin, stdout, stderr)
 	defer func() {
 		if recover() != nil { // its value may quote a secret
-			c.fail(errors.New("internal fault; the rest of the input was withheld"))
+			c.fail(bundle.ErrFault)
 			status = exitError
 		}
 	}()

@@ -24,7 +24,7 @@ Example:
 					// The label is not shown: anything may stand between its brackets.
 					if at := redact.IndexLabel(line); at >= 0 {
 						c.answerNo()
-						c.printf("%s:%d:%d: a redaction label\n", in.name, number, utf8.RuneCount(line[:at])+1)
+						in.printf("%s:%d:%d: a redaction label\n", in.name(), number, utf8.RuneCount(line[:at])+1)
 					}
 				})
 			})

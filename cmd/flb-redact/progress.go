@@ -21,7 +21,7 @@ type progress struct {
 	total, done int64
 	began, due  time.Time
 
-	drawing sync.Mutex // a source's watcher may write a warning at any time
+	drawing sync.Mutex // files are read at once, and a source's watcher may write a warning at any time
 	visible bool
 }
 
@@ -30,15 +30,17 @@ func (p *progress) start(total int64, now time.Time) {
 }
 
 func (p *progress) advance(n int, now time.Time) {
-	p.done += int64(n)
-	if p.terminal == nil || p.total == 0 || now.Before(p.due) {
+	if p.terminal == nil || p.total == 0 {
+		return
+	}
+	p.drawing.Lock()
+	defer p.drawing.Unlock()
+	if p.done += int64(n); now.Before(p.due) {
 		return
 	}
 	p.due = now.Add(progressInterval)
 	share := min(1, float64(p.done)/float64(p.total))
 	const megabyte = 1e6
-	p.drawing.Lock()
-	defer p.drawing.Unlock()
 	p.visible = true
 	_, _ = fmt.Fprintf(p.terminal, "%s[%-*s] %3.0f%% of %.0f MB, %.0f MB/s", eraseLine,
 		progressBar, strings.Repeat("#", int(share*progressBar)), 100*share,

@@ -5,6 +5,7 @@ import (
 	"cmp"
 	"errors"
 	"slices"
+	"sync"
 
 	"github.com/spf13/pflag"
 
@@ -23,9 +24,15 @@ Example:
 	declare: func(flags *pflag.FlagSet) action {
 		asJSON := flags.Bool("json", false, "print every row as JSON, in place of the tables")
 		return func(c *console, files []string) error {
-			t := tally{labels: breakdown{}, fields: breakdown{}, detections: breakdown{}}
+			t := newTally()
+			var merging sync.Mutex
 			err := c.eachInput(files, func(in *input) error {
-				return in.eachLine(func(_ int, line []byte) { t.add(line) })
+				own := newTally()
+				err := in.eachLine(func(_ int, line []byte) { own.add(line) })
+				merging.Lock()
+				defer merging.Unlock()
+				t.merge(own)
+				return err
 			})
 			switch {
 			case err != nil || c.status == exitError && t.Records == 0:
@@ -70,6 +77,10 @@ type tally struct {
 	labels, fields, detections breakdown
 }
 
+func newTally() *tally {
+	return &tally{labels: breakdown{}, fields: breakdown{}, detections: breakdown{}}
+}
+
 func (t *tally) add(line []byte) {
 	audit, isRecord := record.ReadAudit(line)
 	if !isRecord {
@@ -98,6 +109,18 @@ func (t *tally) add(line []byte) {
 	}
 }
 
+func (t *tally) merge(other *tally) {
+	t.Records += other.Records
+	t.Redacted += other.Redacted
+	t.Replacements = record.AddCounts(t.Replacements, other.Replacements)
+	t.Errors += other.Errors
+	t.Misshapen += other.Misshapen
+	t.OtherLines += other.OtherLines
+	t.labels.merge(other.labels)
+	t.fields.merge(other.fields)
+	t.detections.merge(other.detections)
+}
+
 func (t *tally) finish() stats {
 	t.Share = share(t.Redacted, t.Records)
 	t.Labels, t.Fields, t.Detections = t.labels.rows(t.Records), t.fields.rows(t.Records), t.detections.rows(t.Records)
@@ -114,18 +137,33 @@ const (
 
 type breakdown map[string]*row
 
-func (b breakdown) add(name string, count, recordNumber int64) {
+func (b breakdown) row(name string) *row {
 	if b[name] == nil && len(b) >= maxRows {
 		name = otherRow
 	}
-	r := b[name]
-	if r == nil {
-		r = &row{Name: name}
-		b[name] = r
+	if b[name] == nil {
+		b[name] = &row{Name: name}
 	}
+	return b[name]
+}
+
+func (b breakdown) add(name string, count, recordNumber int64) {
+	r := b.row(name)
 	r.Count = record.AddCounts(r.Count, count)
 	if r.lastRecord != recordNumber {
 		r.Records, r.lastRecord = r.Records+1, recordNumber
+	}
+}
+
+// merge takes the largest rows first, so that those are the ones to keep their names.
+func (b breakdown) merge(other breakdown) {
+	rows := other.rows(0)
+	if i := slices.IndexFunc(rows, func(r row) bool { return r.Name == otherRow }); i >= 0 {
+		rows = append(slices.Delete(rows, i, i+1), *other[otherRow])
+	}
+	for _, more := range rows {
+		r := b.row(more.Name)
+		r.Records, r.Count = r.Records+more.Records, record.AddCounts(r.Count, more.Count)
 	}
 }
 

@@ -3,9 +3,7 @@ package main
 import (
 	"encoding/json"
 	"fmt"
-	"strconv"
 	"strings"
-	"unicode/utf16"
 )
 
 const (
@@ -18,17 +16,7 @@ func (c *console) printStatsJSON(s stats) error {
 	if err != nil {
 		return err
 	}
-	// The encoder leaves C1 controls and direction marks as they are, and a terminal obeys them.
-	for _, char := range string(text) {
-		if char == '\n' || strconv.IsPrint(char) {
-			_, _ = c.out.WriteRune(char)
-			continue
-		}
-		for _, unit := range utf16.AppendRune(nil, char) {
-			c.printf(`\u%04x`, unit)
-		}
-	}
-	c.printf("\n")
+	c.printf("%s", printableJSON(text))
 	return nil
 }
 

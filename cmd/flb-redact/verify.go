@@ -44,9 +44,10 @@ Example:
 			}
 			text, err := os.ReadFile(*original)
 			if err != nil {
-				return fileError("--original", err)
+				return fmt.Errorf("--original: %w", withoutPath(err))
 			}
 			v := newVerifier(key, *field, text)
+			c.inputs.InTurn = true
 			if err := c.eachInput(files, v.read); err != nil || c.status == exitError {
 				return err
 			}
@@ -98,7 +99,7 @@ func (v *verifier) read(in *input) error {
 			return fmt.Errorf("record %d is no JSON object", number) // the decoder's error would quote it
 		}
 		if v.compare(audit.Digests) {
-			in.console.printf("yes: %s of record %d in %s had that text\n", printable(v.field), number, in.name)
+			in.printf("yes: %s of record %d in %s had that text\n", printable(v.field), number, in.name())
 		}
 	}
 }
