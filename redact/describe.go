@@ -3,7 +3,7 @@ package redact
 import "github.com/flb-redact/flb-redact/internal/engine"
 
 type (
-	// Description says where the secret of a Name Matches, and how many more values were Derived from it.
+	// Description says where the secret of a Name Matches, how many more values were Derived from it, and whether it is Weak.
 	Description = engine.Description
 	// Matching is where a value matches. Short values and plain settings would shred ordinary text if they matched anywhere.
 	Matching = engine.Matching
@@ -26,7 +26,7 @@ func (r *Redactor) Secrets() []Description { return r.engine.Secrets() }
 // Rules lists the rules in force.
 func (r *Redactor) Rules() []Rule { return r.engine.Rules() }
 
-// Notes are lines for start-up. They name the secrets that will hardly match or not at all,
+// Notes are lines for start-up. They name the secrets that are weak, that will hardly match or not at all,
 // and the parts of rule files that do not apply to logs.
 func (r *Redactor) Notes() []string { return r.engine.Notes() }
 

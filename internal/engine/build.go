@@ -4,6 +4,7 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/flb-redact/flb-redact/internal/engine/decode"
 	"github.com/flb-redact/flb-redact/internal/engine/forms"
 	"github.com/flb-redact/flb-redact/internal/engine/rules"
 	"github.com/flb-redact/flb-redact/internal/engine/scan"
@@ -27,73 +28,68 @@ func (l *settings) build(secrets []registry.Secret) (*Redactor, error) {
 	for i := range r.values {
 		v := &r.values[i]
 		r.numbers = r.numbers || forms.IsDigits(strings.TrimPrefix(v.Text, "-"))
-		if v.Row == forms.ByOwnName {
+		if v.Scope == forms.ByOwnName {
 			key := strings.ToLower(v.Key)
-			r.byKey[key] = append(r.byKey[key], v)
+			r.byKey[key], r.longestByKey = append(r.byKey[key], v), max(r.longestByKey, len(v.Text))
 		}
 	}
 	r.buildIndex()
+	l.variants.keepOnly(r.values)
 	return r, r.huge.allocate()
 }
 
 func (r *Redactor) buildIndex() {
-	keywords := r.rules.Keywords()
-	expected := len(keywords)
-	for i := range r.values {
-		expected += 5 + len(r.values[i].Text)/7
-	}
-	builder := scan.NewBuilder(expected)
+	keywords, signatures := r.rules.Keywords(), decode.Signatures()
+	builder := scan.NewBuilder(len(keywords) + len(signatures) + forms.ExpectedAnchors(r.values))
 	for i, keyword := range keywords {
-		builder.AddKeyword(keyword, ref{isKeyword: true, value: i}.pack())
+		builder.AddKeyword(keyword, ref{owner: aKeyword, value: i}.pack())
 	}
-	var anchors []forms.Anchor
-	for i := range r.values {
-		v := &r.values[i]
-		needles := v.Needles()
-		if v.Row == forms.ByOwnName {
-			needles = needles[:1] // the value is looked for after its name
-		}
-		for j := range needles {
-			needle := &needles[j]
-			anchors = needle.AppendAnchors(anchors[:0], builder.Uses)
-			for _, anchor := range anchors {
-				builder.Add(needle.Window(anchor.Offset), needle.Kind == forms.Base64, ref{value: i, needle: j, Anchor: anchor}.pack())
-			}
-		}
+	for _, signature := range signatures {
+		builder.AddSignature(signature, ref{owner: aSignature}.pack())
 	}
+	anchors := forms.Anchors{Uses: builder.Uses, Add: func(value, needle int, n *forms.Needle, a forms.Anchor, window string) {
+		to := ref{Anchor: a, value: value, needle: needle}
+		builder.Add(scan.Anchor{Window: window, Ref: to.pack(), Folds: n.Folds, Optional: a.Finds&forms.Whole == 0})
+	}}
+	anchors.Choose(r.values)
 	r.index = builder.Build()
 }
 
-// ref is what an anchor belongs to: a keyword of the rules, or a needle of a value.
+// ref is what an anchor belongs to.
 type ref struct {
 	forms.Anchor
 	value, needle int
-	isKeyword     bool
+	owner         owner
 }
 
-// The longest needle is the base64 of a 1 MiB value whose every byte became \u0000: 8 MiB.
+type owner uint8
+
 const (
-	offsetBits = 24
-	needleBits = 8
+	aNeedle owner = iota
+	aKeyword
+	aSignature
+	anEscapedNul // as scan.EscapedNul unpacks
+)
+
+// Where each part of a ref starts. The longest needle is the hex of a 1 MiB value.
+const (
+	findsAt  = 2
+	offsetAt = findsAt + forms.PartBits
+	needleAt = offsetAt + 24
+	valueAt  = needleAt + 8
 )
 
 func (r ref) pack() scan.Ref {
-	packed := ((scan.Ref(r.value)<<needleBits|scan.Ref(r.needle))<<offsetBits | scan.Ref(r.Offset)) << 2
-	if r.isKeyword {
-		packed |= 1
-	}
-	if r.Primary {
-		packed |= 2
-	}
-	return packed
+	return scan.Ref(r.value)<<valueAt | scan.Ref(r.needle)<<needleAt | scan.Ref(r.Offset)<<offsetAt | scan.Ref(r.Finds)<<findsAt | scan.Ref(r.owner)
 }
 
 func unpack(packed scan.Ref) ref {
+	part := func(from, to int) int { return int(packed & (1<<to - 1) >> from) }
 	return ref{
-		Anchor:    forms.Anchor{Offset: int(packed >> 2 & (1<<offsetBits - 1)), Primary: packed&2 != 0},
-		value:     int(packed >> (2 + offsetBits + needleBits)),
-		needle:    int(packed >> (2 + offsetBits) & (1<<needleBits - 1)),
-		isKeyword: packed&1 != 0,
+		Anchor: forms.Anchor{Offset: part(offsetAt, needleAt), Finds: forms.Part(part(findsAt, offsetAt))},
+		value:  int(packed >> valueAt),
+		needle: part(needleAt, valueAt),
+		owner:  owner(part(0, findsAt)),
 	}
 }
 
@@ -115,7 +111,7 @@ func (r *Redactor) credentialsIn(value string) (found []string) {
 		return nil
 	}
 	s := r.borrow()
-	s.depth, s.reader.Budget = 1, work.For(len(text)) // one round, with no echoes
+	s.depth, s.reader.Budget = maxDecodings, work.For(len(text)) // one round, with no echoes and no decoding
 	for _, f := range s.runLone(text, first, &Field{}) {
 		if f.replaces() && f.rule != rules.TooCostly {
 			found = append(found, value[f.Start:f.End])

@@ -85,6 +85,17 @@ func TestLongRowsOfOneThingAreOrdinary(t *testing.T) {
 	require.Equal(t, label, got)
 }
 
+func TestWhatProgramsRepeatIsNeverTooCostly(t *testing.T) {
+	heavy(t)
+	paths := jsonForm(jsonForm(jsonForm(`C:\Users\bob\2024\etc\x64\temp\101\$R\node_modules\a.exe "\\srv\a\b" `)))
+	r := mustNew(t, named{"S": "zzzzzzzz", "SLASH": `ab\cd"ef9Xk2`, "TOKEN": strings.Repeat("A", 21) + random}, engine.Options{})
+	runExamples(t, r, []example{
+		{"Windows paths in JSON three deep", strings.Repeat(paths, 1000), same},
+		{"zeros in base64", strings.Repeat("A", 400_000), same},
+		{"a value that overlaps itself", strings.Repeat("z", 1<<20), label},
+	})
+}
+
 func TestVeryManyMatches(t *testing.T) {
 	heavy(t)
 	r := mustNew(t, tulip, engine.Options{})

@@ -41,13 +41,15 @@ type Description struct {
 	Matches Matching
 	// Derived is how many more values were found inside it.
 	Derived int
+	// Weak is for a well-known default, one plain word, or a value under 8 bytes. Its label may stand in innocent text, and so give it away.
+	Weak bool
 }
 
 // Secrets describes each secret, in order of name.
 func (r *Redactor) Secrets() []Description {
 	all := make([]Description, len(r.summaries))
 	for i, s := range r.summaries {
-		all[i] = Description{s.Name, Matching(s.Row), s.Derived}
+		all[i] = Description{s.Name, Matching(s.Scope), s.Derived, s.Weak}
 	}
 	return all
 }
@@ -67,19 +69,22 @@ func (r *Redactor) Rules() []Rule {
 	return all
 }
 
-// Notes are lines for start-up. They name the secrets that will hardly match or not at all,
-// and the parts of rule files that do not apply to logs.
+// Notes are lines for start-up. They name the secrets that are weak, that will hardly match or not at all,
+// and the parts of rule files that do not apply to logs. Secrets that nobody chose one by one are too many to name.
 func (r *Redactor) Notes() []string {
-	notes := r.appendNames(nil, forms.Nowhere, "these hold plain settings, and are not redacted")
-	notes = r.appendNames(notes, forms.ByOwnName, "these are very short, and are redacted only as the value of their own name")
+	notes := r.appendNames(nil, "these hold plain settings, and are not redacted", func(s forms.Summary) bool { return s.Scope == forms.Nowhere })
+	notes = r.appendNames(notes, "these are very short, and are redacted only as the value of their own name",
+		func(s forms.Summary) bool { return s.Scope == forms.ByOwnName })
+	notes = r.appendNames(notes, "these are weak (a well-known default, one plain word, or under 8 bytes), so their labels may stand in innocent text",
+		func(s forms.Summary) bool { return s.Weak && s.Scope > forms.ByOwnName })
 	return append(notes, r.rules.Notes()...)
 }
 
-func (r *Redactor) appendNames(notes []string, row forms.Row, reason string) []string {
+func (r *Redactor) appendNames(notes []string, reason string, applies func(forms.Summary) bool) []string {
 	const namesPerNote = 12 // Fluent Bit cuts a message near 4 KB
 	var names []string
 	for _, s := range r.summaries {
-		if s.Row == row {
+		if !s.Unvetted && applies(s) {
 			names = append(names, s.Name)
 		}
 	}

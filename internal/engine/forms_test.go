@@ -88,7 +88,7 @@ func TestForms(t *testing.T) {
 		{"a piece is counted in characters", cjk, cjk[:30], same},
 		{"a piece of escaped characters", cjk, unquoted(strconv.QuoteToASCII(cjk[3:])), ""},
 		{"a long value of escaped characters", "ъжэщцфыюяшчхзгбд", unquoted(strconv.QuoteToASCII("ъжэщцфыюяшчхзгбд")), ""},
-		{"no piece of several words' base64", "a " + random, b64("a " + random)[4:40], same},
+		{"a piece of several words' base64", "a " + random, b64("a " + random)[4:40], ""},
 		{"OpenSSH's header is no piece", openSSH + random, openSSH, same},
 		{"a piece of a JSON value", `{"seed":"` + random + `"}`, random[2:28], ""},
 		{"a piece after words", "customer-billing-service-" + random, random[:24], ""},
@@ -99,6 +99,42 @@ func TestForms(t *testing.T) {
 		{"a JWT's signature is", jwtHeader + ".e30." + random, random[3:], ""},
 		{"a webhook's last step is", "https://hooks.example.com/in/" + random, "/" + random, "/" + label},
 		{"a path after a password is not", "https://u:tulip-77@example.com/" + random, random, same},
+
+		{"a head of ten", random, random[:10] + "***", label + "***"},
+		{"a head of nine", random, random[:9] + "***", same},
+		{"a tail of ten", random, "..." + random[22:], "..." + label},
+		{"a head that goes on differently", random, random[:20] + "x " + random[:20] + "-x", same},
+		{"a head before a line that starts alike", random, random[:12] + "\nBob is next", label + "\nBob is next"},
+		{"a head of hex", "9c41e7b2a6d05f83be12c7a9", "9c41e7b2a6d05 9c41e7b2a6d05f", "9c41e7b2a6d05 " + label},
+		{"a head of digits", "83920174659302817465", "8392017465930281 83920174659302817", "8392017465930281 " + label},
+		{"a vendor's prefix is no head", "sk-ant-api03-" + random, "starts with sk-ant-api03-Zr...", same},
+		{"a word is no head", "kubernetes!23x", "kubernetes", same},
+		{"words before other words", "orbit velvet canyon maple drift", "orbit velvet canyon maple does not", label + " does not"},
+		{"a host has no tail", "orders-db.eu-west-1.rds.amazonaws.com", "https://eu-west-1.rds.amazonaws.com", same},
+
+		{"UTF-8 read as Windows-1252", "Größe-77", "GrÃ¶ÃŸe-77", ""},
+		{"Latin-1", "Größe-77", "Gr\xf6\xdfe-77", ""},
+		{"UTF-16 in base64, with no Latin", "пароль77", "PwQwBEAEPgQ7BEwENwA3AA==", ""},
+		{"a soft line break", "Größe=42ü$tark", "Gr=C3=B6=C3=9Fe=\r\n=3D42=C3=BC$tark", ""},
+		{"a soft line break in ASCII", "tulip-9042", "tuli=\r\np-9042", ""},
+		{"a batch file", "a%b&c|d!7x", "a%%b^&c^|d^!7x", ""},
+		{"Compose", "p$q$r$s7x", `p$$q$$r$$s7x`, ""},
+		{"marks in JSON", `Tk9$w"2zq`, "Tk9`$w`\\\"2zq", ""},
+		{"a last sign's twin stays", "tulip-77)", "(tulip-77))", "(" + label + ")"},
+		{"a fold after a sign", "ab&cd!ef7", `ab&\n  cd!\r\nef7`, ""},
+		{"a fold for a space", "ab cd ef gh", "ab cd\n  ef gh", ""},
+		{"a short value is not folded", "ab-cd7x", "ab-\ncd7x", same},
+
+		{"TOML", "[db]\nhost = \"orders-db\"\nstripe = \"qk7Tulip9044\" # new", "qk7Tulip9044 host = \"orders-db\"", label + " host = \"orders-db\""},
+		{"properties", "server.port=8080\napp.name=order-service\nspring.datasource.password=maple river", "app.name=order-service maple river", "app.name=order-service " + label},
+		{"one variable", "STRIPE_LIVE=qk7Tulip9044", "qk7Tulip9044", ""},
+		{"a connection string", "Server=db.example.com;User Id=orders;Password=tulip-77;", "Server=db.example.com;User tulip-77", "Server=db.example.com;User " + label},
+		{"Vault's default template", "data: map[stripe:qk7Tulip9044 user:app]\nmetadata: map[version:1]", "qk7Tulip9044 metadata: map[version:1]", label + " metadata: map[version:1]"},
+		{"a client's id", `{"client_id":"` + random + `","client_secret":"tulip-77"}`, random, same},
+		{"a URL in YAML", "db:\n  url: pg://u:tulip-77@db/x", "tulip-77", ""},
+		{"a key among variables", "A=1x\nB=2x\nC=3x\nKEY=\"-----BEGIN SEED-----\n" + random + "\n-----END SEED-----\"", random, ""},
+		{"a password that looks like a variable", "Tk9=wr2Zq8Lm4xVb", "Tk9=wr2Zq8Lm...", label + "..."},
+		{"a default as a manifest has it", "postgres", "password: " + b64("postgres"), "password: " + label},
 	} {
 		t.Run(c.name, func(t *testing.T) {
 			got, _ := checked(t, mustNew(t, named{"S": c.value}, noRules), c.in)
@@ -143,7 +179,7 @@ func TestAKeysHeaderIsNoPiece(t *testing.T) {
 	}
 }
 
-func TestRows(t *testing.T) {
+func TestScopes(t *testing.T) {
 	for _, c := range []struct {
 		name, value string
 		want        engine.Matching
@@ -165,14 +201,21 @@ func TestRows(t *testing.T) {
 		{"S", "ab-123", engine.Anywhere},
 		{"db.database", "orders_eu", engine.AsWord},
 		{"TENANT", "kQzRvXwp", engine.Anywhere},
-		{"USER_PASSWORD", "postgres", engine.Anywhere},
-		{"COLOUR", "postgres", engine.Anywhere},
+		{"USER_PASSWORD", "postgres", engine.AsWord},
+		{"DBPASS", "staging", engine.Anywhere},
+		{"COLOUR", "magenta", engine.Anywhere},
 	} {
 		r := mustNew(t, named{c.name: c.value}, noRules)
 		require.Equal(t, c.want, r.Secrets()[0].Matches, "%s=%s", c.name, c.value)
 		listed := strings.Contains(fmt.Sprint(r.Notes()), ": "+c.name)
-		require.Equal(t, c.want <= engine.ByOwnName, listed, c.name)
+		require.Equal(t, c.want <= engine.ByOwnName || r.Secrets()[0].Weak, listed, c.name)
 	}
+}
+
+func TestWeakValuesAreNamed(t *testing.T) {
+	r := mustNew(t, named{"A": "minioadmin", "B": "Sunshine", "C": "k9!x2Qz", "D": "kQzRvXwp", "E": "tulip-9042", "F": "xqzvkwjhfp"}, noRules)
+	require.Len(t, r.Notes(), 1)
+	require.Regexp(t, "weak.*: A, B, C$", r.Notes()[0])
 }
 
 func TestShortValues(t *testing.T) {

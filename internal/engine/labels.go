@@ -6,7 +6,6 @@ import (
 
 	"github.com/flb-redact/flb-redact/internal/engine/ascii"
 	"github.com/flb-redact/flb-redact/internal/engine/escape"
-	"github.com/flb-redact/flb-redact/internal/engine/forms"
 	"github.com/flb-redact/flb-redact/internal/engine/work"
 	"github.com/flb-redact/flb-redact/internal/label"
 )
@@ -15,7 +14,7 @@ import (
 type labels struct {
 	found bool
 	// known labels are not matched again.
-	known []forms.Range
+	known []Span
 	// shaped are the outermost stretches that look like a label, which rules pass over.
 	shaped []Span
 	open   []int
@@ -43,7 +42,7 @@ func (p *pass) readNestedLabels(at int) int {
 		for len(l.shaped) > 0 && l.shaped[len(l.shaped)-1].Start > start {
 			l.shaped = l.shaped[:len(l.shaped)-1]
 		}
-		l.shaped = append(work.Roomy(l.shaped), Span{Start: start, End: end})
+		l.shaped = append(work.Grow(l.shaped), Span{Start: start, End: end})
 	}
 	l.open = l.open[:0]
 	for start := at; at < len(text) && (at == start || len(l.open) > 0); {
@@ -55,7 +54,7 @@ func (p *pass) readNestedLabels(at int) int {
 				continue
 			}
 			if p.Knows(label.Name(text[at:end])) {
-				l.known = append(work.Roomy(l.known), forms.Range{Start: at, End: end})
+				l.known = append(work.Grow(l.known), Span{Start: at, End: end})
 			}
 			closed(at, end)
 			at = end

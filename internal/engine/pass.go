@@ -5,7 +5,6 @@ import (
 
 	"github.com/flb-redact/flb-redact/internal/engine/escape"
 	"github.com/flb-redact/flb-redact/internal/engine/fields"
-	"github.com/flb-redact/flb-redact/internal/engine/forms"
 	"github.com/flb-redact/flb-redact/internal/engine/match"
 	"github.com/flb-redact/flb-redact/internal/engine/rules"
 	"github.com/flb-redact/flb-redact/internal/engine/scan"
@@ -26,6 +25,7 @@ type pass struct {
 	opaque   []Span
 	labels   labels
 	recent   recent
+	runs     runs
 	// unsettled is set if something that did not match, or that a rule read, may read otherwise next to a label.
 	unsettled bool
 	// depth is how many times the text was decoded out of another.
@@ -41,7 +41,9 @@ type field struct {
 }
 
 func (p *pass) stop() {
-	p.Redactor, p.reader.Text, p.input, p.recent = nil, nil, rules.Input{}, recent{}
+	p.Redactor, p.reader.Text, p.input = nil, nil, rules.Input{}
+	p.recent.reset()
+	p.runs.stop()
 	clear(p.findings[:cap(p.findings)])
 	p.finder.Stop()
 }
@@ -53,7 +55,7 @@ func (p *pass) mayMatch(f *field) bool {
 }
 
 func (r *Redactor) mayMatchByOwnName(name, text []byte) bool {
-	return len(name) > 0 && len(r.byKey) > 0 && len(text) <= forms.MaxByOwnName
+	return len(name) > 0 && len(text) > 0 && len(text) <= r.longestByKey
 }
 
 // find leaves a field's findings in p.findings, in order and apart.
@@ -63,11 +65,13 @@ func (p *pass) find(f *field) {
 	if p.mayMatchByOwnName(p.input.Name, f.text) {
 		p.findByKey(p.input.Name)
 	}
+	p.findEncoded(f)
 	p.resolveSecrets()
 	p.separate()
 	if !f.skipsRules || p.input.Whole {
 		p.runRules(f)
 	}
+	p.matches = p.runs.appendMatches(p.matches)
 	p.paintRules(p.policy.dropAllowed(p.matches, f.text))
 	p.unsettled = p.unsettled || p.thorough
 }
@@ -97,13 +101,13 @@ func (p *pass) findInDecoded(findings []Finding, text []byte, skipsRules bool) [
 		return findings
 	}
 	s := p.borrow()
-	s.depth, s.reader.Budget = p.depth+1, p.reader.Budget
+	s.depth, s.reader.Budget, s.runs.allowance = p.depth+1, p.reader.Budget, p.runs.allowance
 	for _, f := range s.runLone(text, first, &Field{SkipRules: skipsRules}) {
 		if f.Action != Quote {
 			findings = append(findings, Finding{Span: f.Span, value: f.value, rule: f.rule, fit: f.fit})
 		}
 	}
-	p.reader.Budget = s.reader.Budget
+	p.reader.Budget, p.runs.allowance = s.reader.Budget, s.runs.allowance
 	s.release()
 	return findings
 }

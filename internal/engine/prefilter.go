@@ -25,9 +25,9 @@ func (r *Redactor) first(text []byte) scan.Block {
 }
 
 // isCandidate is false of a keyword that the rules reject by the bytes round it, as they do most.
-func (r *Redactor) isCandidate(text []byte, hit scan.Hit) bool {
+func (r *Redactor) isCandidate(text []byte, hit scan.Candidate) bool {
 	to := unpack(hit.Ref)
-	return !to.isKeyword || r.thorough || r.rules.IsCandidate(text, rules.Hit{Keyword: to.value, At: hit.At})
+	return to.owner != aKeyword || r.thorough || r.rules.IsCandidate(text, rules.Hit{Keyword: to.value, At: hit.At})
 }
 
 // firstCandidate returns the first node that may have a finding or give one, or -1. It marks those before it as quiet.
@@ -73,24 +73,24 @@ func (r *Redactor) firstLiteral(data []byte, mode scan.Mode) int {
 	if r.thorough {
 		return 0
 	}
-	counts := func(data []byte, hit scan.Hit) bool { return mode == scan.WholeText || r.isCandidate(data, hit) }
+	counts := func(data []byte, hit scan.Candidate) bool { return mode == scan.WholeText || r.isCandidate(data, hit) }
 	first := r.index.First(data, mode, counts)
 	if !first.Found() {
 		return len(data)
 	}
 	if !first.MayEscape() {
-		return first.At()
+		return scan.FirstEncoded(data[:first.At()])
 	}
 	s := r.borrow()
 	s.reader.Reset(data)
 	s.reader.Budget = work.For(len(data))
 	s.finder.Start(r.index, &s.reader, mode, first)
 	hits, at := s.finder.Next()
-	for len(hits) > 0 && !slices.ContainsFunc(hits, func(hit scan.Hit) bool { return counts(data, hit) }) {
+	for len(hits) > 0 && !slices.ContainsFunc(hits, func(hit scan.Candidate) bool { return counts(data, hit) }) {
 		hits, at = s.finder.Next()
 	}
 	s.release()
-	return at
+	return scan.FirstEncoded(data[:at])
 }
 
 // MatchesNumbers reports whether a number can have a finding under a key that says nothing.

@@ -142,14 +142,16 @@ func TestFindsEveryPieceAndNoShorterOne(t *testing.T) {
 			for start := 0; start+24 <= len(form); start++ {
 				got, _ := r.Redact([]byte("<" + form[start:start+24] + ">"))
 				require.Equal(t, "<[redacted S]>", string(got), "%s of %s", form[start:start+24], form)
-				_, hits := r.Redact([]byte("<" + form[start:start+23] + ">"))
-				require.Empty(t, hits)
+				if form == value && start > 0 && start+23 < size { // a head, a tail and base64 need less
+					_, hits := r.Redact([]byte("<" + form[start:start+23] + ">"))
+					require.Empty(t, hits)
+				}
 			}
 		}
 	}
 }
 
-func findsWrappedBase64(t *rapid.T) {
+func findsFoldedBase64(t *rapid.T) {
 	value := "k" + drawAwkward(t, 5, 30) + "Z"
 	inner := value
 	if i := rapid.IntRange(-2, 5).Draw(t, "inner encoder"); i == 0 || i == 1 || i == 5 {
@@ -171,8 +173,8 @@ func findsWrappedBase64(t *rapid.T) {
 	require.Equal(t, 1, strings.Count(got, "[redacted"), "%q gave %q", text, got)
 }
 
-func TestFindsWrappedBase64(t *testing.T) {
-	onEveryPath(t, func(t *testing.T) { rapid.Check(t, findsWrappedBase64) })
+func TestFindsFoldedBase64(t *testing.T) {
+	onEveryPath(t, func(t *testing.T) { rapid.Check(t, findsFoldedBase64) })
 }
 
 func keepsJSONWhole(t *rapid.T) {
@@ -196,7 +198,7 @@ func keepsJSONWhole(t *rapid.T) {
 
 func TestKeepsJSONWhole(t *testing.T) { rapid.Check(t, keepsJSONWhole) }
 
-// FuzzAnyText holds any bytes to what checked promises, with a secret of each row and both packs of rules.
+// FuzzAnyText holds any bytes to what checked promises, with a secret of each scope and both packs of rules.
 func FuzzAnyText(f *testing.F) {
 	r := mustNew(f, named{
 		"CVV": "123", "PIN": "482133", "user": "acme", "S": "tulip-9042", "QUOTED": `a"b\c%41&'d`, "LINES": "ab\ncd ef\nghi",

@@ -77,10 +77,11 @@ type Redactor struct {
 
 	values    []forms.Value
 	summaries []forms.Summary
-	// byKey holds the very short values by their names in lower case.
-	byKey   map[string][]*forms.Value
-	numbers bool // some value is a whole number
-	huge    hugeVariants
+	// byKey holds the values that match only under their own names, by those in lower case.
+	byKey        map[string][]*forms.Value
+	longestByKey int
+	numbers      bool // some value is a whole number
+	huge         hugeVariants
 }
 
 // settings are what a Redactor shares with those derived from it.

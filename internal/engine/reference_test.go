@@ -15,7 +15,7 @@ import (
 )
 
 // The reference is the slow, obvious redactor that the fast one is held to. It shares no code with it.
-// It knows one-line values of 6 to 17 bytes that match anywhere: in any ASCII case, escaped, coloured, as hex and as base64.
+// It knows one-line values of 6 to 17 bytes that match anywhere: in any ASCII case, escaped, coloured, folded, with marks before signs, as hex and as base64.
 
 // edge says that the text from some place up to end may be read as char.
 type edge struct {
@@ -130,8 +130,35 @@ func caseless(text string) (p pattern) {
 	return p
 }
 
+const markedSigns = "!\"#$%&'()*,:;<=>?@[]^`{|}~"
+
+// foldEnds returns where a line break that starts with an edge at a place may end, with its indentation.
+func (l lattice) foldEnds(at int, e edge) (ends []int) {
+	if e.char == "=" && e.end == at+1 || e.char == " " {
+		for next := range l[e.end] {
+			if next.char != "=" && (e.char == " " || next.char != " ") {
+				ends = append(ends, l.foldEnds(e.end, next)...)
+			}
+		}
+		return ends
+	}
+	if e.char != "\n" && e.char != "\r" {
+		return nil
+	}
+	ends = []int{e.end}
+	for i := 0; i < len(ends); i++ { //nolint:intrange // it grows on the way
+		for next := range l[ends[i]] {
+			if next.char == " " && !slices.Contains(ends, next.end) {
+				ends = append(ends, next.end)
+			}
+		}
+	}
+	return ends
+}
+
 // ends returns where the pattern may end if it starts at a place.
-func (l lattice) ends(p pattern, wraps bool, start int) (ends []int) {
+func (l lattice) ends(f form, start int) (ends []int) {
+	p := f.pattern
 	seen := map[[2]int]bool{}
 	var try func(i, at int)
 	try = func(i, at int) {
@@ -143,8 +170,19 @@ func (l lattice) ends(p pattern, wraps bool, start int) (ends []int) {
 			return
 		}
 		for e := range l[at] {
-			if wraps && i > 0 && (e.char == "\n" || e.char == "\r") {
-				try(i, e.end)
+			for _, end := range l.foldEnds(at, e) {
+				if f.folds && i > 0 {
+					try(i, end)
+				}
+				if f.folds && i > 0 && p[i](' ') {
+					try(i+1, end)
+				}
+			}
+			for sign := range l[e.end] {
+				isMark := e.char == "^" || e.char == "`" || e.char == sign.char && i < len(p)-1 && !strings.Contains(`"'`, e.char)
+				if i > 0 && isMark && f.takesMarks && len(sign.char) == 1 && strings.Contains(markedSigns, sign.char) && p[i](sign.char[0]) {
+					try(i+1, sign.end)
+				}
 			}
 			fits := i+len(e.char) <= len(p) && (e.char != "" || i > 0) && (!e.doubled || i > 0 && i < len(p)-1)
 			for j := 0; fits && j < len(e.char); j++ {
@@ -184,23 +222,23 @@ func base64Pattern(value string, before int, alphabet string) (p pattern, paddin
 // form is a pattern and its conditions.
 type form struct {
 	pattern
-	wraps bool
+	folds, takesMarks bool
 	// A base64 character that the value shares with a neighbour may be missing, where no base64 goes on.
 	cutHead, cutTail bool
 }
 
 func formsOf(value string) []form {
-	all := []form{{pattern: caseless(value)}, {pattern: caseless(hex.EncodeToString([]byte(value)))}}
+	all := []form{{pattern: caseless(value), folds: len(value) >= 8, takesMarks: true}, {pattern: caseless(hex.EncodeToString([]byte(value))), folds: true}}
 	for _, text := range slices.Compact([]string{value, jsonForm(value), url.QueryEscape(value)}) {
 		for i := range 6 {
 			whole, padding := base64Pattern(text, i%3, base64Letters+[]string{"+/", "-_"}[i/3])
 			for head := range min(i%3, 1) + 1 {
 				p := whole[head:]
 				for n := range padding + 1 {
-					all = append(all, form{slices.Concat(p, caseless("=="[:n])), true, head > 0, false})
+					all = append(all, form{slices.Concat(p, caseless("=="[:n])), true, false, head > 0, false})
 				}
 				if padding > 0 {
-					all = append(all, form{p[:len(p)-1], true, head > 0, true})
+					all = append(all, form{p[:len(p)-1], true, false, head > 0, true})
 				}
 			}
 		}
@@ -231,7 +269,7 @@ func referenceRedact(secrets named, text string) string {
 	for name, value := range secrets {
 		for _, f := range formsOf(value) {
 			for start := range len(text) {
-				for _, end := range l.ends(f.pattern, f.wraps, start) {
+				for _, end := range l.ends(f, start) {
 					if (!f.cutHead || l.noBase64(start, true)) && (!f.cutTail || l.noBase64(end, false)) {
 						places = append(places, place{start, end, name})
 					}

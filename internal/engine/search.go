@@ -282,7 +282,7 @@ func (s *search) merge() {
 			}
 		}
 		if f.Start, f.End = f.Start-shift, f.End-shift; f.Start <= f.End {
-			s.found = append(work.Roomy(s.found), f)
+			s.found = append(work.Grow(s.found), f)
 		}
 	}
 	if len(s.found) > len(s.fresh) {

@@ -2,8 +2,11 @@ package engine
 
 import (
 	"bytes"
+	"slices"
 	"sort"
 
+	"github.com/flb-redact/flb-redact/internal/engine/ascii"
+	"github.com/flb-redact/flb-redact/internal/engine/escape"
 	"github.com/flb-redact/flb-redact/internal/engine/forms"
 	"github.com/flb-redact/flb-redact/internal/engine/match"
 	"github.com/flb-redact/flb-redact/internal/engine/rules"
@@ -16,15 +19,19 @@ import (
 func (p *pass) findSecrets(text []byte, first scan.Block) {
 	p.reader.Reset(text)
 	p.findings, p.keywords, p.unsettled = p.findings[:0], p.keywords[:0], false
-	p.labels.found, p.recent = false, recent{}
+	p.labels.found, p.runs.clues = false, p.runs.clues[:0]
+	p.recent.reset()
 	compactAt := 1 << 12
 	p.finder.Start(p.index, &p.reader, scan.WholeText, first)
-	for hits, _ := p.finder.Next(); len(hits) > 0; hits, _ = p.finder.Next() {
-		for _, hit := range hits {
-			if to := unpack(hit.Ref); to.isKeyword {
-				p.keywords = append(work.Roomy(p.keywords), rules.Hit{Keyword: to.value, At: hit.At})
-			} else if p.reader.Budget.Spend(4) {
-				p.confirm(to, hit.At)
+	for candidates, _ := p.finder.Next(); len(candidates) > 0; candidates, _ = p.finder.Next() {
+		for _, c := range candidates {
+			switch to := unpack(c.Ref); {
+			case to.owner == aKeyword:
+				p.keywords = append(work.Grow(p.keywords), rules.Hit{Keyword: to.value, At: c.At})
+			case to.owner != aNeedle:
+				p.runs.note(text, to.owner.clue(), c.At)
+			case p.reader.Budget.Spend(4):
+				p.verify(to, c.At)
 			}
 		}
 		if len(p.findings) > compactAt { // a periodic secret has a span at every byte
@@ -34,46 +41,68 @@ func (p *pass) findSecrets(text []byte, first scan.Block) {
 	}
 }
 
-// recent remembers what was last confirmed, so that a long value is not compared again for each of its anchors.
+// recent remembers what was last verified, so that a long value is not compared again for each of its anchors.
 type recent struct {
 	value   *forms.Value
 	needles []forms.Needle
-	matches [4]recentMatch
-	next    uint
+	matches []recentMatch
 }
 
 type recentMatch struct {
-	forms.Range
+	Span
 	value, needle int
 }
 
+func (r *recent) reset() { *r = recent{matches: r.matches[:0]} }
+
 func (r *recent) covers(to ref, at int) bool {
-	for _, m := range r.matches {
-		if m.value == to.value && m.needle == to.needle && m.Start <= at && at+scan.AnchorSize <= m.End {
-			return true
-		}
-	}
-	return false
+	return slices.ContainsFunc(r.matches, func(m recentMatch) bool {
+		return m.value == to.value && m.needle == to.needle && m.Start <= at && at+scan.AnchorSize <= m.End
+	})
 }
 
-func (p *pass) confirm(to ref, at int) {
-	if !to.Primary && p.recent.covers(to, at) {
+// add has room for each of the values that may share a piece's anchor.
+func (r *recent) add(m recentMatch, at int) {
+	const room = 16
+	if r.matches = slices.DeleteFunc(r.matches, func(m recentMatch) bool { return m.End < at }); len(r.matches) == room {
+		r.matches = slices.Delete(r.matches, 0, 1)
+	}
+	r.matches = append(r.matches, m)
+}
+
+func (p *pass) verify(to ref, at int) {
+	if to.Finds == forms.Piece && p.recent.covers(to, at) {
 		return
 	}
 	v := &p.values[to.value]
 	if p.recent.value != v {
 		p.reader.Budget.Spend(8)
 		p.recent.value, p.recent.needles = v, p.needles(v)
-	}
-	p.matcher.Labels = p.findLabels().known
-	m, ok := p.matcher.Confirm(v.Row, p.recent.needles, to.needle, to.Anchor, at)
-	if !ok {
-		p.unsettled = true
+	} else if p.extendsLast(v, to, at) {
 		return
 	}
-	p.recent.matches[p.recent.next%uint(len(p.recent.matches))] = recentMatch{m.Range, to.value, to.needle}
-	p.recent.next++
-	p.addOutsideLabels(Finding{Span: Span(m.Range), value: v, fit: m.Fit})
+	p.matcher.Labels, p.matcher.Decoded = p.findLabels().known, p.depth > 0
+	m, ok := p.matcher.Verify(v.Scope, p.recent.needles, to.needle, to.Anchor, at)
+	// A part is enough only while the text stops there, and a label may yet make it stop.
+	if p.unsettled = p.unsettled || !ok; !ok {
+		return
+	}
+	p.recent.add(recentMatch{m.Span, to.value, to.needle}, at)
+	p.addOutsideLabels(Finding{Span: m.Span, value: v, fit: m.Fit})
+}
+
+// extendsLast is the short cut for a value that overlaps itself, as zzzzzzzz does at every byte of a row of z.
+func (p *pass) extendsLast(v *forms.Value, to ref, at int) bool {
+	if len(p.findings) == 0 || to.needle != 0 || to.Finds&forms.Whole == 0 || v.Scope != forms.Anywhere || len(p.labels.known) > 0 {
+		return false
+	}
+	last, start, text := &p.findings[len(p.findings)-1], at-to.Offset, p.recent.needles[0].Text
+	if last.value != v || start <= last.Start || start >= last.End || escape.Opens(text[len(text)-1]) ||
+		!p.reader.Budget.Spend(len(text)/64) || !ascii.Has(p.reader.Text, start, text) {
+		return false
+	}
+	last.End = max(last.End, start+len(text))
+	return true
 }
 
 // addOutsideLabels drops a match that takes in part of a known label. Only if much of it
@@ -82,8 +111,8 @@ func (p *pass) addOutsideLabels(s Finding) {
 	const minOutside = 8
 	known := p.labels.known
 	known = known[sort.Search(len(known), func(i int) bool { return known[i].End > s.Start }):]
-	if len(known) == 0 || known[0].Start >= s.End || p.isWholePseudonym(s.Span, Span(known[0])) {
-		p.findings = append(work.Roomy(p.findings), s)
+	if len(known) == 0 || known[0].Start >= s.End || p.isWholePseudonym(s.Span, known[0]) {
+		p.findings = append(work.Grow(p.findings), s)
 		return
 	}
 	if s.Start < known[0].Start {
@@ -92,7 +121,7 @@ func (p *pass) addOutsideLabels(s Finding) {
 		s.End = min(s.End, known[1].Start)
 	}
 	if s.End-s.Start >= minOutside {
-		p.findings = append(work.Roomy(p.findings), s)
+		p.findings = append(work.Grow(p.findings), s)
 	}
 }
 
@@ -102,7 +131,7 @@ func (p *pass) isWholePseudonym(found, in Span) bool {
 		found.Start > in.Start && p.reader.Text[found.Start-1] == '#'
 }
 
-// findByKey matches a very short value in a field of its own name.
+// findByKey matches a very short or weak value in a field of its own name.
 func (p *pass) findByKey(key []byte) {
 	if len(key) > label.MaxName {
 		return

@@ -2,6 +2,7 @@ package engine
 
 import (
 	"cmp"
+	"strings"
 	"sync/atomic"
 
 	lru "github.com/hashicorp/golang-lru/v2"
@@ -35,22 +36,42 @@ func (h *hugeVariants) allocate() (err error) {
 	return err
 }
 
-func (r *Redactor) needles(v *forms.Value) []forms.Needle {
-	if len(v.Text) > hugeValue {
-		return cached(&r.variants, r.huge.cache, v, v)
+// keepOnly lets go of the values that have left the registry.
+func (v *variants) keepOnly(values []forms.Value) {
+	gone := make(map[forms.Spec]bool, v.cache.Len())
+	for _, spec := range v.cache.Keys() {
+		gone[spec] = true
 	}
-	return cached(&r.variants, r.variants.cache, v.Spec, v)
+	for i := 0; i < len(values) && len(gone) > 0; i++ {
+		delete(gone, values[i].Spec)
+	}
+	for spec := range gone {
+		v.cache.Remove(spec)
+	}
 }
 
-func cached[K comparable](counts *variants, cache *lru.Cache[K, []forms.Needle], key K, v *forms.Value) []forms.Needle {
-	needles, ok := cache.Get(key)
+func (r *Redactor) needles(v *forms.Value) (needles []forms.Needle) {
+	var ok bool
+	isHuge := len(v.Text) > hugeValue
+	if isHuge {
+		needles, ok = r.huge.cache.Get(v)
+	} else {
+		needles, ok = r.variants.cache.Get(v.Spec)
+	}
 	if ok {
-		counts.hits.Add(1)
+		r.variants.hits.Add(1)
 		return needles
 	}
-	counts.misses.Add(1)
-	needles = v.Needles()
-	cache.Add(key, needles)
+	if r.variants.misses.Add(1); isHuge {
+		needles = v.Needles()
+		r.huge.cache.Add(v, needles)
+		return needles
+	}
+	// A value may be a slice of the whole file that it was read from, which the LRU must not keep.
+	spec := v.Spec
+	spec.Text, spec.Key = strings.Clone(spec.Text), strings.Clone(spec.Key)
+	needles = spec.Needles()
+	r.variants.cache.Add(spec, needles)
 	return needles
 }
 

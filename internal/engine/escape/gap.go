@@ -13,11 +13,18 @@ func (r *Reader) Step(at int, backward bool) []Reading {
 // IsBreak reports whether c ends a line.
 func IsBreak(c byte) bool { return c == '\n' || c == '\r' }
 
+// MayFold reports whether a fold may start with c.
+func MayFold(c byte) bool { return IsSpace(c) || c == '=' }
+
 // Gap appends the places at which a run of whitespace that starts at a place may end.
-// If it is a wrap, the run must hold a line break, and not a whole row of empty lines. Colour codes may be part of it.
-func (r *Reader) Gap(ends []int, at int, backward, isWrap bool) []int {
-	const maxWrapBreaks = 4 // CR and LF, and each of them doubled on the way
+// If it is a fold, the run must hold a line break, and not a whole row of empty lines, and = may stand right before it,
+// as in quoted-printable. Colour codes may be part of it.
+func (r *Reader) Gap(ends []int, at int, backward, isFold bool) []int {
+	const maxFoldBreaks = 4 // CR and LF, and each of them doubled on the way
 	given := ends
+	if isFold && !backward && r.isSoftBreak(at) {
+		at++
+	}
 	for crossed, breaks := false, 0; r.Budget.Spend(1); {
 		furthest, isBreak := at, false
 		for _, reading := range r.Step(at, backward) {
@@ -25,9 +32,12 @@ func (r *Reader) Gap(ends []int, at int, backward, isWrap bool) []int {
 				continue
 			}
 			isBreak = isBreak || reading.Is(IsBreak)
-			crossed = crossed || isBreak || reading.size != 0 && !isWrap
+			crossed = crossed || isBreak || reading.size != 0 && !isFold
 			if crossed && !r.plainSpaceNextTo(reading.End, backward) {
 				ends = append(ends, reading.End)
+				if isFold && backward && r.isSoftBreak(reading.End-1) {
+					ends = append(ends, reading.End-1)
+				}
 			}
 			if furthest == at || reading.End < furthest == backward {
 				furthest = reading.End
@@ -39,12 +49,16 @@ func (r *Reader) Gap(ends []int, at int, backward, isWrap bool) []int {
 		if isBreak {
 			breaks++
 		}
-		if isWrap && breaks > maxWrapBreaks {
+		if isFold && breaks > maxFoldBreaks {
 			return given
 		}
 		at = furthest
 	}
 	return ends
+}
+
+func (r *Reader) isSoftBreak(at int) bool {
+	return at >= 0 && at+1 < len(r.Text) && r.Text[at] == '=' && Layered(r.Text, at+1, MaxDepth).Is(IsBreak)
 }
 
 func (r *Reader) plainSpaceNextTo(at int, backward bool) bool {

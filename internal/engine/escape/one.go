@@ -50,3 +50,24 @@ func Decode(text []byte) []byte {
 	}
 	return decoded
 }
+
+// Layered reads the character at text[at] as so many calls of Decode would leave it, with no scratch space.
+func Layered(text []byte, at, depth int) Reading {
+	if depth == 0 || decodes[text[at]] == 0 {
+		return literal(text[at], at+1)
+	}
+	longest := Layered(text, at, depth-1)
+	if longest.size != 1 || decodes[byte(longest.char)] == 0 {
+		return longest
+	}
+	m := machine{state: opens[byte(longest.char)]}
+	for next := longest; m.state != dead && next.End < len(text); {
+		if next = Layered(text, next.End, depth-1); next.size != 1 {
+			break
+		}
+		if y := m.feed(byte(next.char)); y != nothing {
+			longest = m.reading(y, next.End)
+		}
+	}
+	return longest
+}

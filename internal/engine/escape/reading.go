@@ -48,3 +48,6 @@ func (m *machine) reading(y yield, end int) Reading {
 	}
 	return r
 }
+
+// Byte is what the reading stands for, if that is one byte.
+func (r Reading) Byte() (c byte, ok bool) { return byte(r.char), r.size == 1 }

@@ -52,28 +52,67 @@ func (r *Reader) pushCommon(at int) bool {
 // longestRun is one more than the backslashes that a single escape can take in.
 const longestRun = 1<<MaxDepth + 1
 
-// beforeQuote[n] is what push makes of n backslashes and a quote. Nested JSON is full of them, and they branch the most.
-var beforeQuote = func() (readings [longestRun + 1][]Reading) {
+// What push makes of n backslashes and a quote, and of n backslashes and a letter.
+// Nested JSON and Windows paths are full of them, and they branch the most.
+var beforeQuote, beforeLetter = afterBackslashes(`"`), afterBackslashes("n")
+
+func afterBackslashes(last string) (readings [longestRun + 1][]Reading) {
 	for n := range readings {
-		r := Reader{Text: []byte(strings.Repeat(`\`, n) + `"`), Budget: work.For(0)}
+		r := Reader{Text: []byte(strings.Repeat(`\`, n) + last), Budget: work.For(0)}
 		r.push(0, MaxDepth)
 		readings[n] = r.stack
 	}
 	return readings
-}()
+}
 
-// pushBackslashes is push from that table, if it holds what is at a place.
+// pushBackslashes is push from those tables, if they hold what is at a place.
 func (r *Reader) pushBackslashes(at int) bool {
 	n := 0
 	for n < longestRun && at+n < len(r.Text) && r.Text[at+n] == '\\' {
 		n++
 	}
-	if n == 0 || n < longestRun && (at+n == len(r.Text) || r.Text[at+n] != '"' || r.mayOpen(at+n)) {
+	switch {
+	case n == 0:
 		return false
+	case n < longestRun && (at+n == len(r.Text) || r.Text[at+n] != '"' || r.mayOpen(at+n)):
+		return r.pushPathStep(at, n)
 	}
 	for _, reading := range beforeQuote[n] {
 		reading.End += at
 		r.stack = append(r.stack, reading)
+	}
+	return true
+}
+
+// pushPathStep is for n backslashes before what makes, with one of them, no more than an escape of plain bytes that can be no part of another.
+func (r *Reader) pushPathStep(at, n int) bool {
+	var room [4]Reading
+	last := room[:0]
+	for m, end := (machine{state: afterBackslash}), at+n; m.state != dead && end < len(r.Text); end++ {
+		if r.mayOpen(end) {
+			return false
+		}
+		y := m.feed(r.Text[end])
+		if y == nothing {
+			continue
+		}
+		reading := m.reading(y, end+1)
+		isBareESC := reading.char == esc && end+1 < len(r.Text) && IsWord(r.Text[end+1])
+		if reading.Is(Opens) && !isBareESC || reading.Is(IsWord) || y == aByteOrLatin1 && m.value >= 0x80 {
+			return false
+		}
+		last = append(last, reading)
+	}
+	for _, reading := range beforeLetter[n] {
+		if reading.End <= n {
+			reading.End += at
+			r.stack = append(r.stack, reading)
+			continue
+		}
+		for _, escaped := range last {
+			escaped.marks = reading.marks
+			r.stack = append(r.stack, escaped)
+		}
 	}
 	return true
 }

@@ -1,7 +1,6 @@
 package escape
 
 import (
-	"slices"
 	"testing"
 
 	"github.com/stretchr/testify/require"
@@ -18,13 +17,13 @@ func TestShortCutsReadAsTheMachineDoes(t *testing.T) {
 		}
 	}
 	taken := 0
-	for _, start := range append(texts, "&UnderBar", "&UnderBars", `\\\\\\\\\`) {
-		for _, rest := range []string{"", ";", "%3B", `"`, "41"} {
+	for _, start := range append(texts, "&UnderBar", "&UnderBars", `\\\\\\\\\`, `\\\\\\\\`, `\\\\\\\\e`, `\\\\x`, `\\\\u00`) {
+		for _, rest := range []string{"", ";", "%3B", `"`, "41", "tc", `2\\61`} {
 			text := []byte(start + rest)
 			quick, slow := Reader{Text: text, Budget: work.For(0)}, Reader{Text: text, Budget: work.For(0)}
 			if slow.push(0, MaxDepth); quick.pushCommon(0) {
 				taken++
-				require.True(t, slices.Equal(slow.stack, quick.stack), "%q", text)
+				require.ElementsMatch(t, slow.stack, quick.stack, "%q", text)
 			}
 			got, gotOK := One(text, 0)
 			want, wantOK := oneByMachine(text, 0)

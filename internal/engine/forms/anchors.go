@@ -5,59 +5,173 @@ import (
 	"strings"
 	"unicode/utf8"
 
+	"github.com/flb-redact/flb-redact/internal/engine/ascii"
 	"github.com/flb-redact/flb-redact/internal/engine/escape"
 	"github.com/flb-redact/flb-redact/internal/engine/scan"
+	"github.com/flb-redact/flb-redact/internal/engine/span"
 )
 
+const anchorSize = scan.AnchorSize
+
+// Part is the set of a needle's parts that an anchor finds.
+type Part uint8
+
+// The parts.
 const (
-	anchorSize = scan.AnchorSize
-	// sharedPiece is how many values may have a piece's anchor in common. Past that, it is what strangers share.
-	sharedPiece = 64
+	Whole Part = 1 << iota
+	Piece
+	Head
+	Tail
+	// PartBits is how many there are.
+	PartBits = iota
 )
 
-// Anchor is a few bytes of a needle, for the scanner to hold.
+// Anchor is a place in a needle, a few bytes from which the scanner holds.
 type Anchor struct {
 	Offset int
-	// Primary marks the one anchor through which the whole needle is found. The others find pieces.
-	Primary bool
+	Finds  Part
 }
 
-// Window returns the bytes of the anchor at an offset, and the few after it that are on its line.
-func (n *Needle) Window(offset int) string {
-	text, _, _ := strings.Cut(n.Text[offset:min(len(n.Text), offset+scan.WindowSize)], string(LineBreak))
-	return text
+// Anchors chooses the anchors of values.
+type Anchors struct {
+	// Uses says how many needles have an anchor already. One that many have would make each of its candidates slow.
+	Uses func(anchor string) int
+	// Add takes an anchor with what always follows it, up to scan.WindowSize bytes.
+	Add func(value, needle int, n *Needle, a Anchor, window string)
+
+	value, needle int
+	*Needle
+	marked []string
+	// inParts leaves out documents, which repeat the secrets in them.
+	inParts gramCounts
 }
 
-// AppendAnchors chooses a needle's anchors: one in every piece of its runs, and a primary one.
-// uses says how many needles have an anchor already; one that many have would make each hit on it slow.
-func (n *Needle) AppendAnchors(anchors []Anchor, uses func(string) int) []Anchor {
-	hasPrimary := false
-	for _, run := range n.Runs {
-		spare := 0
-		if n.Tail.Exists() && run.End == len(n.Text) {
-			spare = 1 // a piece may end in the tail
+// ExpectedAnchors is about how many anchors the values have.
+func ExpectedAnchors(values []Value) (count int) {
+	for i := range values {
+		if count += 7; !values[i].WholeOnly && len(values[i].Text) >= MinRow {
+			count += len(values[i].Text)/pieceStride - 1
 		}
-		for piece := run.Start; piece+MinPiece <= run.End+spare; {
-			latest := min(piece+MinPiece, run.End) - scan.WindowSize
-			offset, cost := n.cheapest(latest, latest-anchorSize, uses)
-			if cost < sharedPiece*useCost {
-				anchors = append(anchors, Anchor{offset, cost < useCost && !hasPrimary})
-				hasPrimary = hasPrimary || cost < useCost
+	}
+	return count
+}
+
+// Choose adds the anchors of all needles of the values.
+func (a *Anchors) Choose(values []Value) {
+	grams := countGrams(values, func(*Value) bool { return true })
+	a.inParts = countGrams(values, func(v *Value) bool { return !v.WholeOnly })
+	for i := range values {
+		v := &values[i]
+		needles, own := v.Needles(), grams.leastShared(v.Text)
+		for j := range needles {
+			// Of a name and its value, the one that logs hold less often is looked for.
+			if v.Scope == ByOwnName && (j == 0) != (len(v.Text) <= maxVeryShort) {
+				continue
 			}
-			piece = offset + 1
+			a.value, a.needle, a.Needle = i, j, &needles[j]
+			if a.Kind <= OtherCase {
+				a.chooseFor(len(joinLines(v.Text[:own])))
+			} else {
+				a.chooseFor(own * len(a.Text) / len(v.Text))
+			}
 		}
 	}
-	if hasPrimary {
-		return anchors
+}
+
+// pieceStride puts an anchor in every MinRow bytes of a run.
+const pieceStride = MinRow - anchorSize + 1
+
+// chooseFor looks for the anchor of the whole needle from an offset on, where it differs from its kin.
+func (a *Anchors) chooseFor(own int) {
+	whole := a.chooseWhole(own)
+	for _, run := range a.Runs {
+		for from := run.Start; from+MinRow <= run.End; {
+			// A piece in the middle of a text is found by a whole window. Only a row ends with the text.
+			latest := from + pieceStride - 1
+			offset, cost := a.cheapest(latest, from, nil)
+			if whole.Offset >= from && whole.Offset <= latest && cost < unusable && a.isOwn(whole.Offset) {
+				offset, whole.Finds = whole.Offset, whole.Finds|Piece
+			} else if cost < unusable && a.isOwn(offset) {
+				a.add(Anchor{offset, Piece}, run.End)
+			}
+			from = offset + 1
+		}
 	}
-	offset, cost := n.cheapest(0, max(0, len(n.Text)-scan.WindowSize), uses)
-	if cost >= useCost && len(n.Text) > anchorSize { // better a window that is not whole
-		offset, cost = n.cheapest(0, len(n.Text)-anchorSize, uses)
+	if a.Head > 0 && a.Head < len(a.Text) {
+		a.addEnd(Head, span.Span{End: a.Head}, max(0, a.Head-scan.WindowSize), 0)
+	}
+	if start := len(a.Text) - a.Tail; a.Tail > 0 && start > 0 {
+		a.addEnd(Tail, span.Span{Start: start, End: len(a.Text)}, start, max(start, len(a.Text)-scan.WindowSize))
+	}
+	a.addWhole(whole)
+}
+
+// isOwn is false where a long value is like the rest of its family. The scanner's builder does the same for short ones.
+func (a *Anchors) isOwn(offset int) bool {
+	return len(a.Text) <= maxWithoutKin || offset+anchorSize > len(a.Text) || *a.inParts.of(a.Text[offset:]) < scan.Family
+}
+
+func (a *Anchors) addEnd(part Part, end span.Span, from, to int) {
+	offset, cost := a.cheapest(from, to, nil)
+	if cost == math.MaxInt {
+		offset, cost = a.cheapest(end.Start, end.End-anchorSize, nil)
+	}
+	if cost < unusable && a.isOwn(offset) {
+		a.add(Anchor{offset, part}, end.End)
+	}
+}
+
+func (a *Anchors) chooseWhole(own int) Anchor {
+	last := max(0, len(a.Text)-scan.WindowSize)
+	from, to := min(own, last), last
+	if own > 0 {
+		to = min(last, own+2*anchorSize)
+	} else if len(a.Runs) > 0 {
+		from = min(last, a.Runs[0].Start+pieceStride-1) // it can then serve for a piece too
+	}
+	offset, cost := a.cheapest(from, to, a.Uses)
+	if cost > 1 && own == 0 || cost >= unusable {
+		if other, lower := a.cheapest(0, last, a.Uses); lower < cost {
+			offset, cost = other, lower
+		}
+	}
+	if cost >= useCost && len(a.Text) > anchorSize { // better a window that is not whole
+		if other, lower := a.cheapest(last, len(a.Text)-anchorSize, a.Uses); lower < cost {
+			offset, cost = other, lower
+		}
 	}
 	if cost == math.MaxInt {
-		offset = n.longestLine()
+		offset = a.longestLine()
 	}
-	return append(anchors, Anchor{offset, true})
+	return Anchor{offset, Whole}
+}
+
+func (a *Anchors) addWhole(whole Anchor) {
+	end, isMarked := whole.Offset, false
+	for ; end < min(len(a.Text), whole.Offset+scan.WindowSize); end++ {
+		if a.TakesMark(end) && end >= whole.Offset+anchorSize {
+			break
+		}
+		isMarked = isMarked || a.TakesMark(end)
+	}
+	if a.add(whole, end); isMarked {
+		a.marked = a.appendMarked(a.marked[:0], whole.Offset, anchorSize)
+		for _, window := range a.marked {
+			a.Add(a.value, a.needle, a.Needle, Anchor{whole.Offset, Whole}, window)
+		}
+	}
+}
+
+// add adds an anchor whose window may reach to end.
+func (a *Anchors) add(anchor Anchor, end int) {
+	window := a.window(anchor.Offset)
+	a.Add(a.value, a.needle, a.Needle, anchor, window[:min(len(window), end-anchor.Offset)])
+}
+
+// window returns the bytes of the anchor at an offset, and the few after it that are on its line.
+func (n *Needle) window(offset int) string {
+	text, _, _ := strings.Cut(n.Text[offset:min(len(n.Text), offset+scan.WindowSize)], string(LineBreak))
+	return text
 }
 
 // cheapest returns the first of the best full anchors from one offset to another.
@@ -68,14 +182,16 @@ func (n *Needle) cheapest(from, to int, uses func(string) int) (best, lowest int
 		step = -1
 	}
 	for offset := from; offset != to+step && lowest > 0; offset += step {
-		text := n.Window(offset)
+		text := n.window(offset)
 		if len(text) < anchorSize || offset > 0 && n.insideRune(offset) {
 			continue
 		}
-		if cost := shapeCost(text); cost < lowest {
-			if cost += useCost * uses(text); cost < lowest {
-				best, lowest = offset, cost
-			}
+		cost := shapeCost(text)
+		if uses != nil && cost < lowest {
+			cost += useCost * uses(text)
+		}
+		if cost < lowest {
+			best, lowest = offset, cost
 		}
 	}
 	return best, lowest
@@ -92,20 +208,40 @@ func (n *Needle) insideRune(offset int) bool {
 	return false
 }
 
-const useCost = 32
+const (
+	useCost = 64
+	// unusable is the cost of an anchor that a row of zeros or of padding would have at every byte.
+	unusable = 256 * useCost
+)
+
+// signCost is what each sign in an anchor adds: its escapes need a look, and its marks more anchors.
+var signCost = func() (costs [256]uint8) {
+	for c := range costs {
+		switch {
+		case c == '"' || c == '\\': // every quote of nested JSON would need a look
+			costs[c] = 5
+		case c == ' ' || c == '\'':
+			costs[c] = 4
+		case markedSigns[c]:
+			costs[c] = 2
+		}
+	}
+	return costs
+}()
 
 // shapeCost is how much an anchor would slow the scan of ordinary logs.
 func shapeCost(text string) (cost int) {
+	if text[:4] == text[4:anchorSize] || text[:5] == text[3:anchorSize] {
+		return unusable
+	}
 	letters := 0
 	for i := range len(text) {
-		switch c := text[i]; {
-		case c >= 'a' && c <= 'z':
+		if cost += int(signCost[text[i]]); ascii.Lower[text[i]] {
 			letters++
-		case c == '"' || c == '\\': // every quote of nested JSON would need a look
-			cost += 3
-		case c == ' ' || c == '\'':
-			cost += 2
 		}
+	}
+	if text[0] == ' ' { // a fold may stand for it, and then the anchor has no start
+		cost += useCost / 2
 	}
 	// The scanner's probes all cover these two bytes, and logs are full of numbers.
 	if letters == len(text) || escape.IsDigit(text[3]) && escape.IsDigit(text[4]) {
@@ -117,7 +253,7 @@ func shapeCost(text string) (cost int) {
 // longestLine is for a needle that has no room for a full anchor.
 func (n *Needle) longestLine() (offset int) {
 	longest := 0
-	for _, l := range split(n.Text, Range{0, len(n.Text)}, func(c byte) bool { return c == LineBreak }) {
+	for _, l := range split(n.Text, span.Span{End: len(n.Text)}, func(c byte) bool { return c == LineBreak }) {
 		if l.End-l.Start > longest {
 			offset, longest = l.Start, l.End-l.Start
 		}

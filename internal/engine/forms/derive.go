@@ -2,7 +2,6 @@ package forms
 
 import (
 	"encoding/base64"
-	"encoding/json"
 	"regexp"
 	"strings"
 	"unicode"
@@ -28,17 +27,12 @@ const (
 	line
 )
 
-// derive adds the values inside a secret, and counts them.
-func (c *collector) derive(s registry.Secret) int {
-	d := deriver{collector: c, secret: s}
-	d.lookInside(s.Value, registered, 0)
-	return len(d.seen)
-}
-
+// deriver finds the values inside a secret.
 type deriver struct {
-	*collector
-	secret registry.Secret
-	seen   map[string]origin
+	secret      registry.Secret
+	credentials func(string) []string
+	values      []Value
+	seen        map[string]origin
 }
 
 func (d *deriver) found(text string, from origin, depth int) {
@@ -50,46 +44,55 @@ func (d *deriver) found(text string, from origin, depth int) {
 		d.seen = map[string]origin{}
 	}
 	d.seen[text] = from
-	row := rowByShape(text)
+	scope := scopeByShape(text)
 	if from == decoded || from == line {
-		row = rowOf(d.secret.Name, text)
+		scope = scopeOf(d.secret.Name, text)
 	}
-	d.add(Value{Spec{Text: text, Row: row, IsLine: from == line}, d.secret.Name, true})
+	i := len(d.values)
+	d.values = append(d.values, Value{Spec{Text: text, Scope: scope, WholeOnly: from == line}, d.secret.Name, true})
 	if from != line && depth < maxNesting {
-		d.lookInside(text, from, depth+1)
+		wholeOnly := d.lookInside(text, from, depth+1)
+		d.values[i].WholeOnly = wholeOnly
 	}
 }
 
-func (d *deriver) lookInside(text string, from origin, depth int) {
-	if plain, ok := decodeText(text); ok && from == credential {
+// lookInside reports whether what it found stands for all the parts of text that are secret.
+func (d *deriver) lookInside(text string, from origin, depth int) (isDocument bool) {
+	plain, isEncoded := decodeText(text)
+	if isEncoded && from == credential {
 		d.found(plain, decodedCredential, depth)
-	} else if ok && strings.TrimSpace(withoutPublicBlocks(plain)) != "" {
+	} else if isEncoded && strings.TrimSpace(withoutPublicBlocks(plain)) != "" {
 		d.found(plain, decoded, depth)
 	}
 	if _, password, ok := strings.Cut(text, ":"); ok && from == decodedCredential && !strings.ContainsAny(text, "\n{") {
 		d.found(password, credential, depth) // user:password, from a Basic header or Docker's auth
 	}
-	for _, inside := range append(d.credentials(text), fileCredentials(text)...) {
-		for range escape.MaxDepth + 1 {
-			d.found(inside, credential, depth)
-			inside = string(escape.Decode([]byte(inside)))
+	inside := append(d.credentials(text), fileCredentials(text)...)
+	doc, isDocument := readDocument(text, len(inside) > 0)
+	for _, secret := range append(inside, doc.secrets...) {
+		d.found(secret, credential, depth)
+		for n := 0; n < escape.MaxDepth && escape.Index([]byte(secret)) >= 0; n++ {
+			secret = string(escape.Decode([]byte(secret)))
+			d.found(secret, credential, depth)
 		}
 	}
-	if strings.ContainsAny(text, "\r\n") && !isJSON(text) {
-		for l := range strings.FieldsFuncSeq(withoutPublicBlocks(text), isLineBreak) {
-			if l = strings.TrimSpace(l); len(l) >= minLine && !isArmour(l) {
-				d.found(l, line, depth)
-			}
+	if !isDocument && strings.ContainsAny(text, "\r\n") {
+		doc.lines = strings.FieldsFunc(withoutPublicBlocks(text), isLineBreak)
+	}
+	for _, l := range doc.lines {
+		if l = strings.TrimSpace(l); len(l) >= minLine && !isArmour(l) && sharedStart(l) < len(l) {
+			d.found(l, line, depth)
 		}
 	}
+	// Whatever holds a part of a file's base64 is decoded, and the file's own parts are found there.
+	return isDocument || isEncoded && strings.ContainsAny(strings.TrimSpace(plain), "\n{")
 }
 
 func isLineBreak(r rune) bool { return r == '\n' || r == '\r' }
 
-func isJSON(text string) bool { return (text[0] == '{' || text[0] == '[') && json.Valid([]byte(text)) }
-
+// isArmour reports the lines that every PEM block of a kind has.
 func isArmour(l string) bool {
-	return strings.HasSuffix(l, "-----") && (strings.HasPrefix(l, "-----BEGIN ") || strings.HasPrefix(l, "-----END "))
+	return strings.HasPrefix(l, "Proc-Type: ") || strings.HasSuffix(l, "-----") && (strings.HasPrefix(l, "-----BEGIN ") || strings.HasPrefix(l, "-----END "))
 }
 
 var publicBlock = regexp.MustCompile(`(?s)-----BEGIN [A-Z0-9 ]*(CERTIFICATE|PUBLIC KEY)[A-Z ]*-----[^-]*-----END [A-Z0-9 ]*-----`)

@@ -10,7 +10,9 @@ import (
 	"github.com/flb-redact/flb-redact/internal/engine/escape"
 )
 
-// Base64 hides escapes from the reader of escapes, so here the encoders that people use have to be listed.
+// Base64 hides escapes from the reader of escapes. A long run is decoded, but a short value's may be too short to be
+// told from a word, so here the encoders that people use are listed.
+const maxQuoted = 64
 
 type percentStyle struct {
 	keeps string
@@ -45,7 +47,7 @@ var jsonStyles = []jsonStyle{
 // quotedForms returns text, and then its JSON and percent forms that differ from it.
 func quotedForms(text string) []string {
 	all := []string{text}
-	if !strings.ContainsFunc(text, func(r rune) bool {
+	if len(text) > maxQuoted || !strings.ContainsFunc(text, func(r rune) bool {
 		return r >= utf8.RuneSelf || !escape.IsWord(byte(r)) && r != '-' && r != '_' && r != '.'
 	}) {
 		return all

@@ -1,118 +1,107 @@
 package forms
 
 import (
-	"math/bits"
+	"regexp"
 	"strings"
 
 	"github.com/flb-redact/flb-redact/internal/engine/escape"
+	"github.com/flb-redact/flb-redact/internal/engine/span"
 )
 
-// MinPiece is the fewest characters of a run that count as the secret.
-const MinPiece = 24
+const (
+	// MinPiece is the fewest characters from the middle of a run that count as the secret.
+	MinPiece = 24
+	// MinRow is MinPiece for a decoded text that holds nothing else, as a row of a dump does.
+	MinRow = 16
+	// minEnd is the shortest head or tail, and minEndOfWords the shortest that is not hard to guess.
+	minEnd, minEndOfWords = 10, 20
+)
 
 const whitespace = " \t\n\v\f\r"
 
-var jsonPunctuation = strings.NewReplacer(`\n`, "  ", `\r`, "  ", `"`, " ")
+var (
+	escapedBreaks = strings.NewReplacer(`\n`, "  ", `\r`, "  ")
+	timestamp     = regexp.MustCompile(`^\d{4}-?\d\d-?\d\d(T[\d:.+%A-]*Z?)?$`)
+	// vendorPrefix is how all the keys of one kind start: sk_live_, sk-ant-api03-, AGE-SECRET-KEY-.
+	vendorPrefix = regexp.MustCompile(`^(([a-z]{2,10}\d{0,2}|[A-Z]{2,10})[-_.]){1,4}`)
+)
 
-// randomRuns returns the stretches of text that no stranger's text would hold by chance.
-func randomRuns(text string) (runs []Range) {
-	if len(text) < MinPiece {
-		return nil
+// findParts says which parts of a needle are enough: its random runs, its head and its tail.
+func (n *Needle) findParts() {
+	if len(n.Text) <= minEnd {
+		return
 	}
-	isJSON := isJSON(text)
-	if text = withoutPublicBlocks(text); isJSON {
-		text = jsonPunctuation.Replace(text)
+	text, isPEM := n.Text, strings.Contains(n.Text, "-----BEGIN ")
+	if isPEM {
+		text = withoutPublicBlocks(escapedBreaks.Replace(text))
 	}
-	for _, word := range split(text, Range{0, len(text)}, escape.IsSpace) {
-		for _, own := range unshared(text[word.Start:word.End]) {
-			runs = appendWithoutProse(runs, text, Range{word.Start + own.Start, word.Start + own.End})
+	g, hasShared := guess(text), false
+	for _, word := range split(text, span.Span{End: len(text)}, escape.IsSpace) {
+		shared := sharedStart(text[word.Start:word.End])
+		hasShared = hasShared || shared > 0
+		g[word.Start:][:shared].markEasy()
+		n.Runs = g.appendRuns(n.Runs, text, span.Span{Start: word.Start + shared, End: word.End})
+	}
+	if isPEM || strings.Contains(text, string(LineBreak)) {
+		return
+	}
+	if strings.ContainsAny(text[:minEnd+1], "-_.") {
+		g[:len(vendorPrefix.FindString(text))].markEasy()
+	}
+	n.Head, n.Tail = g.hardLength(text, false), g.hardLength(text, true)
+	ofWords := max(minEndOfWords, (len(text)+1)/2)
+	if ofWords < len(text) && (n.Head == 0 || n.Tail == 0 || max(n.Head, n.Tail) > ofWords) && !hasShared && !isAddress(text) {
+		n.Head = shorter(n.Head, text[:ofWords])
+		n.Tail = shorter(n.Tail, text[len(text)-ofWords:])
+	}
+}
+
+func shorter(hard int, ofWords string) int {
+	if isVaried(ofWords) && (hard == 0 || hard > len(ofWords)) {
+		return len(ofWords)
+	}
+	return hard
+}
+
+func (g guesses) markEasy() {
+	for i := range g {
+		g[i].easy = true
+	}
+}
+
+// appendRuns appends what is left of a word once its long stretches that are easy to guess, as in a path or a host's name, are cut out.
+func (g guesses) appendRuns(runs []span.Span, text string, word span.Span) []span.Span {
+	const minEasy = 12
+	keep := func(start, end int) {
+		if end-start >= MinRow && isVaried(text[start:end]) {
+			runs = append(runs, span.Span{Start: start, End: end})
 		}
 	}
+	start, easy := word.Start, 0
+	for at := word.Start; at < word.End; at++ {
+		if easy++; !g[at].easy {
+			easy = 0
+		}
+		if easy == minEasy {
+			keep(start, at+1-minEasy)
+		}
+		if easy >= minEasy {
+			start = at + 1
+		}
+	}
+	keep(start, word.End)
 	return runs
 }
 
-// split returns the stretches of a range that lie between separators.
-func split(text string, r Range, separates func(byte) bool) (parts []Range) {
-	for start, at := r.Start, r.Start; at <= r.End; at++ {
-		if at == r.End || separates(text[at]) {
+// split returns the stretches of a span that lie between separators.
+func split(text string, whole span.Span, separates func(byte) bool) (parts []span.Span) {
+	for start, at := whole.Start, whole.Start; at <= whole.End; at++ {
+		if at == whole.End || separates(text[at]) {
 			if at > start {
-				parts = append(parts, Range{start, at})
+				parts = append(parts, span.Span{Start: start, End: at})
 			}
 			start = at + 1
 		}
 	}
 	return parts
-}
-
-// appendWithoutProse appends what is left of a range once the rows of real words, as in a path or a host's name, are cut out.
-func appendWithoutProse(runs []Range, text string, r Range) []Range {
-	const minProseLetters = 10
-	keep := func(end int) {
-		if end-r.Start >= MinPiece && isVaried(text[r.Start:end]) {
-			runs = append(runs, Range{r.Start, end})
-		}
-	}
-	proseStart, letters := r.Start, 0
-	endProse := func(end int) {
-		if letters >= minProseLetters && 2*letters >= end-proseStart {
-			keep(proseStart)
-			r.Start = end
-		}
-	}
-	for _, segment := range split(text, r, func(c byte) bool { return c < 0x80 && !escape.IsWord(c) }) {
-		inWords, size := lettersInWords(text[segment.Start:segment.End]), segment.End-segment.Start
-		if size <= 4 || 10*inWords >= 7*size {
-			letters += inWords
-			continue
-		}
-		endProse(segment.Start)
-		proseStart, letters = segment.End, 0
-	}
-	endProse(r.End)
-	keep(r.End)
-	return runs
-}
-
-// lettersInWords counts the letters of a segment that are in words one could say, as camel case divides it.
-func lettersInWords(segment string) (letters int) {
-	isLower := func(c byte) bool { return c >= 'a' && c <= 'z' }
-	numbers := 0
-	for start, end := 0, 1; end <= len(segment); end++ {
-		last := segment[end-1]
-		if end < len(segment) && escape.IsDigit(last) == escape.IsDigit(segment[end]) && (!isLower(last) || isLower(segment[end])) {
-			continue
-		}
-		word := segment[start:end]
-		if escape.IsDigit(last) {
-			numbers++
-		} else if len(word) >= 4 && isLower(word[1]) == isLower(last) && isSayable(word) {
-			letters += len(word)
-		}
-		start = end
-	}
-	if numbers > 1 {
-		return 0
-	}
-	return letters
-}
-
-func isSayable(word string) bool {
-	vowels, consonants := 0, 0
-	for i := range len(word) {
-		if strings.IndexByte("aeiouy", word[i]|0x20) >= 0 {
-			vowels, consonants = vowels+1, 0
-		} else if consonants++; consonants > 4 {
-			return false
-		}
-	}
-	return len(word) <= 18 && 5*vowels >= len(word)
-}
-
-// isVaried is false of padding and placeholders, such as xxxxxxxx.
-func isVaried(text string) bool {
-	var seen uint64
-	for i := range len(text) {
-		seen |= 1 << (text[i] % 64)
-	}
-	return bits.OnesCount64(seen) >= 5
 }

@@ -5,42 +5,19 @@ import (
 	"strings"
 )
 
-// unshared returns the parts of a word other than those that strangers' tokens, keys and URLs have too.
-func unshared(word string) []Range {
-	if scheme := strings.Index(word, "://"); scheme >= 0 {
-		return unsharedOfURL(word, scheme+len("://"))
-	}
+// sharedStart is how much of a word's start strangers' tokens and keys have too. Of a JWT, that is all but its signature.
+func sharedStart(word string) int {
 	if header := strings.Index(word, "eyJ"); header >= 0 && strings.Count(word[header:], ".") >= 2 && looksLikeJWT(word, header) {
-		return []Range{{0, header}, {header + strings.IndexByte(word[header:], '.') + 1, len(word)}}
+		parts := strings.SplitAfterN(word[header:], ".", 3)
+		return len(word) - len(parts[2])
 	}
-	return []Range{{min(keyHeaderSize(word), len(word)), len(word)}}
+	return min(keyHeaderSize(word), len(word))
 }
 
 func looksLikeJWT(word string, header int) bool {
 	encoded, _, _ := strings.Cut(word[header:], ".")
 	plain, ok := decodeText(encoded)
 	return ok && strings.HasSuffix(plain, "}")
-}
-
-// unsharedOfURL is a URL's user, password and query. Where it has no password, as a webhook has none,
-// a single step of its path may be the secret.
-func unsharedOfURL(url string, authority int) (own []Range) {
-	indexFrom := func(from int, chars string) int {
-		if i := strings.IndexAny(url[from:], chars); i >= 0 {
-			return from + i
-		}
-		return len(url)
-	}
-	path := indexFrom(authority, "/?#")
-	query := indexFrom(path, "?#")
-	if at := strings.LastIndexByte(url[authority:path], '@'); at >= 0 {
-		own = append(own, Range{authority, authority + at})
-	} else {
-		for _, step := range split(url, Range{path, query}, func(c byte) bool { return c == '/' }) {
-			own = appendWithoutProse(own, url, step)
-		}
-	}
-	return append(own, Range{query, len(url)})
 }
 
 // keyHeaderSize is how many characters at the start of a private key's base64 only say what kind of key it is.

@@ -22,11 +22,11 @@ type Value struct {
 
 // Spec is all that a value's needles depend on, and so their key in a cache.
 type Spec struct {
-	Text string
-	Key  string // ByOwnName: the name that must come before the text
-	Row  Row
-	// IsLine marks a line of a longer value, which has the pieces already.
-	IsLine bool
+	Text  string
+	Key   string // ByOwnName: the name that must come before the text
+	Scope Scope
+	// WholeOnly is for a document, whose secrets are values of their own, and for a line of a value that has the pieces already.
+	WholeOnly bool
 }
 
 // Format prints the label in place of the text.
@@ -34,9 +34,11 @@ func (v Value) Format(f fmt.State, _ rune) { _, _ = fmt.Fprint(f, v.Label) }
 
 // Summary says what became of one secret.
 type Summary struct {
-	Name    string
-	Row     Row
-	Derived int
+	Name     string
+	Derived  int
+	Scope    Scope
+	Weak     bool
+	Unvetted bool
 }
 
 // Collect returns the values of normalized secrets, and a summary of each secret by name.
@@ -44,35 +46,55 @@ type Summary struct {
 func Collect(secrets []registry.Secret, credentials func(string) []string) ([]Value, []Summary) {
 	secrets = slices.Clone(secrets)
 	slices.SortStableFunc(secrets, func(a, b registry.Secret) int { return cmp.Compare(a.Name, b.Name) })
-	c := collector{
-		values:      make([]Value, 0, len(secrets)),
-		byText:      make(map[string]int, len(secrets)),
-		credentials: credentials,
-	}
-	for _, s := range secrets {
-		c.add(Value{Spec: Spec{Text: s.Value, Row: rowOf(s.Name, s.Value)}, Label: s.Name})
-	}
+	c := collector{values: make([]Value, 0, len(secrets)), byText: make(map[string]int, len(secrets)), keys: map[Spec]bool{}}
+	var inside []Value
 	summaries := make([]Summary, len(secrets))
 	for i, s := range secrets {
-		summaries[i] = Summary{Name: s.Name, Row: c.values[c.byText[s.Value]].Row}
+		v, d := Value{Spec: Spec{Text: s.Value, Scope: scopeOf(s.Name, s.Value)}, Label: s.Name}, deriver{secret: s, credentials: credentials}
+		if v.Scope != Nowhere {
+			v.WholeOnly = d.lookInside(s.Value, registered, 0)
+		}
+		if s.Unvetted {
+			v.Scope = narrowUnvetted(v, d.values)
+		}
+		c.add(v)
+		inside = append(inside, d.values...)
+		summaries[i] = Summary{Name: s.Name, Derived: len(d.seen), Weak: v.Scope != Nowhere && isWeak(s.Value), Unvetted: s.Unvetted}
 	}
 	for i, s := range secrets {
-		if summaries[i].Row != Nowhere {
-			summaries[i].Derived = c.derive(s)
-		}
+		summaries[i].Scope = c.values[c.byText[s.Value]].Scope
 	}
-	unkeyed := func(v Value) bool { return v.Row == Nowhere || v.Row == ByOwnName }
+	for _, v := range inside {
+		c.add(v)
+	}
+	unkeyed := func(v Value) bool { return v.Scope == Nowhere || v.Scope == ByOwnName }
 	return append(slices.DeleteFunc(c.values, unkeyed), c.keyed...), summaries
 }
 
-type collector struct {
-	values      []Value
-	keyed       []Value
-	byText      map[string]int
-	credentials func(string) []string
+// narrowUnvetted returns the scope of an entry that nobody chose, and narrows those of the values inside it.
+func narrowUnvetted(v Value, inside []Value) Scope {
+	for i := range inside {
+		if isWeak(inside[i].Text) {
+			inside[i].Scope = min(inside[i].Scope, ByOwnName)
+		}
+	}
+	switch {
+	case len(inside) == 0 && (v.WholeOnly || isSetting(v.Label, v.Text)):
+		return Nowhere
+	case isWeak(v.Text):
+		return min(v.Scope, ByOwnName)
+	}
+	return v.Scope
 }
 
-// add keeps one value for each text: the first label that it had, and the widest row.
+type collector struct {
+	values []Value
+	byText map[string]int
+	keyed  []Value
+	keys   map[Spec]bool
+}
+
+// add keeps one value for each text: the first label that it had, and the widest scope.
 func (c *collector) add(v Value) {
 	i, seen := c.byText[v.Text]
 	if !seen {
@@ -81,14 +103,21 @@ func (c *collector) add(v Value) {
 		c.values = append(c.values, v)
 	}
 	first := &c.values[i]
-	if first.Row == Nowhere && v.Derived {
+	if first.Scope == Nowhere && v.Derived {
 		*first = v
 	}
-	first.Row = max(first.Row, v.Row)
-	first.IsLine = first.IsLine && v.IsLine
-	if v.Row == ByOwnName {
-		for _, key := range ownNames(v.Label) {
-			c.keyed = append(c.keyed, Value{Spec{Text: v.Text, Key: key, Row: ByOwnName}, first.Label, first.Derived})
+	first.Scope = max(first.Scope, v.Scope)
+	first.WholeOnly = first.WholeOnly && v.WholeOnly
+	if v.Scope != ByOwnName {
+		return
+	}
+	keys := ownNames(v.Label)
+	if len(v.Text) > maxVeryShort { // a thousand namespaces may have it, and each would be tried wherever it stands
+		keys = keys[len(keys)-1:]
+	}
+	for _, key := range keys {
+		if spec := (Spec{Text: v.Text, Key: key, Scope: ByOwnName}); !c.keys[spec] {
+			c.keys[spec], c.keyed = true, append(c.keyed, Value{spec, first.Label, first.Derived})
 		}
 	}
 }

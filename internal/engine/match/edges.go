@@ -8,13 +8,13 @@ import (
 	"github.com/flb-redact/flb-redact/internal/engine/forms"
 )
 
-// isBoundary reports whether the value's row lets it end at a place, or start there if backward.
-func (m *Matcher) isBoundary(n *forms.Needle, row forms.Row, at int, backward bool) bool {
-	if row == forms.Anywhere || n.Kind == forms.Hex {
+// isBoundary reports whether the value's scope lets it end at a place, or start there if backward.
+func (m *Matcher) isBoundary(n *forms.Needle, scope forms.Scope, at int, backward bool) bool {
+	if scope == forms.Anywhere || n.Kind == forms.Hex {
 		return true
 	}
 	joins := escape.IsWord
-	if row == forms.BetweenNonDigits {
+	if scope == forms.BetweenNonDigits {
 		joins = escape.IsDigit
 	}
 	own, neighbour := n.Text[len(n.Text)-1], at
@@ -35,9 +35,9 @@ func (m *Matcher) isBoundary(n *forms.Needle, row forms.Row, at int, backward bo
 // base64Edge moves a needle's edge over the character that it shares with its neighbour, and over padding.
 // The character may be missing, where the text was cut, but not another.
 func (m *Matcher) base64Edge(n *forms.Needle, at int, backward bool) (edge int, ok bool) {
-	shared := n.Tail
+	shared := n.After
 	if backward {
-		shared = n.Head
+		shared = n.Before
 	}
 	if !shared.Exists() {
 		return at, true
@@ -54,7 +54,7 @@ func (m *Matcher) base64Edge(n *forms.Needle, at int, backward bool) (edge int, 
 }
 
 // over moves from a place over the longest reading of one character that passes a test, and over colour codes before it.
-func (m *Matcher) over(test func(byte) bool, at int, backward, wraps bool) (furthest int, ok bool) {
+func (m *Matcher) over(test func(byte) bool, at int, backward, folds bool) (furthest int, ok bool) {
 	furthest = at
 	m.places = append(m.places[:0], at)
 	for i := 0; i < len(m.places) && m.reader.Budget.Spend(1); i++ {
@@ -67,7 +67,7 @@ func (m *Matcher) over(test func(byte) bool, at int, backward, wraps bool) (furt
 				furthest, ok = reading.End, true
 			}
 		}
-		if wraps && isSpace && i == 0 {
+		if folds && isSpace && i == 0 {
 			m.places = m.reader.Gap(m.places, at, backward, true)
 		}
 	}

@@ -1,14 +1,13 @@
-// Package match confirms an anchor: it compares the needle with the text on both sides of it.
+// Package match verifies a candidate: it compares the needle with the text on both sides of an anchor.
 //
 // The text is never decoded. Each of its characters may be plain or escaped, all readings are
 // followed side by side, and the longest one wins.
 package match
 
 import (
-	"unicode/utf8"
-
 	"github.com/flb-redact/flb-redact/internal/engine/escape"
 	"github.com/flb-redact/flb-redact/internal/engine/forms"
+	"github.com/flb-redact/flb-redact/internal/engine/span"
 )
 
 // Fit is how closely the text resembles the value. Of two values found at one place, the closer names it.
@@ -25,53 +24,64 @@ const (
 
 // Match is a value's place in the text.
 type Match struct {
-	forms.Range
+	span.Span
 	Fit Fit
 }
 
 // Matcher holds scratch space, for one goroutine at a time.
 type Matcher struct {
 	// Labels are the known labels in the text, in order. They are no boundary.
-	Labels []forms.Range
-	reader *escape.Reader
-	walk   walk
-	places []int
+	Labels []span.Span
+	// Decoded says that the text is what a run stands for, and so may be one row of a dump.
+	Decoded bool
+	reader  *escape.Reader
+	walk    walk
+	places  []int
 }
 
 // Reset points the matcher at a reader's text.
 func (m *Matcher) Reset(reader *escape.Reader) { m.reader, m.walk.reader = reader, reader }
 
-// Confirm looks for a value round an anchor of one of its needles, which was found at a place.
-func (m *Matcher) Confirm(row forms.Row, needles []forms.Needle, needle int, anchor forms.Anchor, at int) (Match, bool) {
-	if row == forms.ByOwnName {
+// Verify looks for a value round a candidate: an anchor of one of its needles, which was found at a place.
+func (m *Matcher) Verify(scope forms.Scope, needles []forms.Needle, needle int, anchor forms.Anchor, at int) (Match, bool) {
+	if scope == forms.ByOwnName && needle == 0 {
 		return m.afterName(&needles[0], &needles[1], anchor.Offset, at)
 	}
 	n := &needles[needle]
-	if anchor.Primary {
-		if found, ok := m.whole(n, row, anchor.Offset, at); ok {
-			return Match{found, m.fit(n, row, found, anchor.Offset, at)}, true
+	if anchor.Finds&forms.Whole != 0 {
+		if found, ok := m.whole(n, scope, anchor.Offset, at); ok {
+			fit := m.fit(n, scope, found, anchor.Offset, at)
+			return Match{found, fit}, scope != forms.ByOwnName || m.followsName(&needles[0], found.Start)
 		}
 	}
-	if run, ok := n.RunAt(anchor.Offset); ok {
-		return m.piece(n, run, anchor.Offset, at)
+	m.walk.needle, m.walk.caseless = n, true
+	var found span.Span
+	var ok bool
+	switch {
+	case anchor.Finds&forms.Piece != 0:
+		found, ok = m.piece(n, anchor.Offset, at)
+	case anchor.Finds&forms.Head != 0:
+		found.Start, found.End, ok = m.end(n, scope, anchor.Offset, at, false)
+	case anchor.Finds&forms.Tail != 0:
+		found.End, found.Start, ok = m.end(n, scope, anchor.Offset, at, true)
 	}
-	return Match{}, false
+	return Match{found, Piece}, ok
 }
 
-func (m *Matcher) whole(n *forms.Needle, row forms.Row, offset, at int) (forms.Range, bool) {
+func (m *Matcher) whole(n *forms.Needle, scope forms.Scope, offset, at int) (span.Span, bool) {
 	m.walk.needle, m.walk.caseless = n, n.Kind != forms.Base64
-	return m.bothWays(n, row, offset, at)
+	return m.bothWays(n, scope, offset, at)
 }
 
-func (m *Matcher) bothWays(n *forms.Needle, row forms.Row, offset, at int) (found forms.Range, ok bool) {
-	if found.End, ok = m.edge(n, row, offset, at, false); ok {
-		found.Start, ok = m.edge(n, row, offset, at, true)
+func (m *Matcher) bothWays(n *forms.Needle, scope forms.Scope, offset, at int) (found span.Span, ok bool) {
+	if found.End, ok = m.edge(n, scope, offset, at, false); ok {
+		found.Start, ok = m.edge(n, scope, offset, at, true)
 	}
 	return found, ok
 }
 
 // edge returns the furthest place at which the needle may end, or start if backward.
-func (m *Matcher) edge(n *forms.Needle, row forms.Row, offset, at int, backward bool) (furthest int, ok bool) {
+func (m *Matcher) edge(n *forms.Needle, scope forms.Scope, offset, at int, backward bool) (furthest int, ok bool) {
 	to := len(n.Text)
 	if backward {
 		to = 0
@@ -85,7 +95,7 @@ func (m *Matcher) edge(n *forms.Needle, row forms.Row, offset, at int, backward 
 		if n.Kind == forms.Base64 {
 			place, fits = m.base64Edge(n, place, backward)
 		} else {
-			fits = m.isBoundary(n, row, place, backward)
+			fits = m.isBoundary(n, scope, place, backward)
 		}
 		if fits && (!ok || place < furthest == backward) {
 			furthest, ok = place, true
@@ -94,9 +104,9 @@ func (m *Matcher) edge(n *forms.Needle, row forms.Row, offset, at int, backward 
 	return furthest, ok
 }
 
-func (m *Matcher) fit(n *forms.Needle, row forms.Row, found forms.Range, offset, at int) Fit {
+func (m *Matcher) fit(n *forms.Needle, scope forms.Scope, found span.Span, offset, at int) Fit {
 	switch {
-	case n.Kind == forms.Hex || n.Kind == forms.Base64:
+	case n.Kind >= forms.Recoded:
 		return Encoded
 	case n.Kind == forms.OtherCase:
 		return Recased
@@ -104,30 +114,8 @@ func (m *Matcher) fit(n *forms.Needle, row forms.Row, found forms.Range, offset,
 		return Verbatim
 	}
 	m.walk.caseless = false
-	if _, ok := m.bothWays(n, row, offset, at); ok {
+	if _, ok := m.bothWays(n, scope, offset, at); ok {
 		return Escaped
 	}
 	return Recased
-}
-
-// piece looks for enough of a run, round an anchor in it.
-func (m *Matcher) piece(n *forms.Needle, run forms.Range, offset, at int) (Match, bool) {
-	m.walk.needle, m.walk.caseless = n, n.Kind != forms.Base64
-	first, starts := m.walk.run(offset, run.Start, at)
-	found := forms.Range{Start: at, End: at}
-	for _, start := range starts {
-		found.Start = min(found.Start, start)
-	}
-	last, ends := m.walk.run(offset, run.End, at)
-	for _, end := range ends {
-		found.End = max(found.End, end)
-	}
-	characters := utf8.RuneCountInString(n.Text[first:last])
-	if n.Kind == forms.Base64 && last == len(n.Text) {
-		if end, ok := m.base64Edge(n, found.End, false); ok && end > found.End {
-			found.End = end
-			characters++
-		}
-	}
-	return Match{found, Piece}, characters >= forms.MinPiece
 }

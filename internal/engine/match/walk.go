@@ -19,6 +19,8 @@ type walk struct {
 	// reached holds those places for the greatest d.
 	reached []int
 	gaps    []int
+	// marked holds where the first character of a sign and its mark may end.
+	marked []int
 }
 
 // run returns how far in the needle some reading got, and where in the text those readings stop.
@@ -74,7 +76,7 @@ func (w *walk) plainRun(offset, at, most int) (n int) {
 		for n < most {
 			plain := n + w.reader.PlainBefore(at-n, min(most-n, stride))
 			start := n
-			for n < plain && w.same(text[at-n-1], needle[offset-n-1]) {
+			for n < plain && w.same(text[at-n-1], needle[offset-n-1]) && !w.needle.TakesMark(offset-n-1) {
 				n++
 			}
 			if n-start < stride {
@@ -82,7 +84,8 @@ func (w *walk) plainRun(offset, at, most int) (n int) {
 			}
 		}
 	} else {
-		for most = min(most, len(text)-at); n < most && w.same(text[at+n], needle[offset+n]) && !escape.Opens(text[at+n]); {
+		for most = min(most, len(text)-at); n < most && w.same(text[at+n], needle[offset+n]) && !escape.Opens(text[at+n]) &&
+			text[at+n] != '=' && !w.needle.TakesMark(offset+n); {
 			n++
 		}
 	}
@@ -101,17 +104,43 @@ func (w *walk) step(at, offset, d, left int) {
 		w.addGap(d+1, at, false)
 		return
 	}
-	mayWrap := false
+	mayFold, sign := false, offset
+	if w.backward {
+		sign--
+	}
+	takesMark := w.needle.TakesMark(sign)
+	w.marked = w.marked[:0]
 	for _, reading := range w.reader.Step(at, w.backward) {
 		char := reading.Bytes()
-		mayWrap = mayWrap || reading.Is(escape.IsSpace)
+		mayFold = mayFold || reading.Is(escape.MayFold)
 		if len(char) <= left && w.fits(char, w.next(offset, len(char))) && (!reading.Doubled() || w.inside(offset)) {
 			w.add(d+len(char), reading.End)
 		}
+		if takesMark && w.isMarkedSign(reading, sign, !w.backward) {
+			w.marked = append(w.marked, reading.End)
+		}
 	}
-	if mayWrap && w.needle.Kind == forms.Base64 {
-		w.addGap(d, at, true)
+	for _, at := range w.marked {
+		for _, reading := range w.reader.Step(at, w.backward) {
+			if w.isMarkedSign(reading, sign, w.backward) {
+				w.add(d+1, reading.End)
+			}
+		}
 	}
+	if mayFold && w.needle.Folds {
+		if w.addGap(d, at, true); w.next(offset, 1) == " " {
+			w.addGap(d+1, at, true)
+		}
+	}
+}
+
+// isMarkedSign reports whether a reading is the needle's sign at an offset or, if wantsMark, a mark for it.
+func (w *walk) isMarkedSign(reading escape.Reading, sign int, wantsMark bool) bool {
+	c, ok := reading.Byte()
+	if wantsMark {
+		return ok && w.needle.IsMark(c, sign)
+	}
+	return ok && c == w.needle.Text[sign] && (!reading.Doubled() || sign < len(w.needle.Text)-1)
 }
 
 func (w *walk) next(offset, size int) string {
@@ -139,8 +168,8 @@ func (w *walk) inside(offset int) bool {
 	return offset > 0 && offset < len(w.needle.Text)-1
 }
 
-func (w *walk) addGap(d, at int, isWrap bool) {
-	w.gaps = w.reader.Gap(w.gaps[:0], at, w.backward, isWrap)
+func (w *walk) addGap(d, at int, isFold bool) {
+	w.gaps = w.reader.Gap(w.gaps[:0], at, w.backward, isFold)
 	for _, end := range w.gaps {
 		w.add(d, end)
 	}

@@ -232,7 +232,7 @@ func (s *search) reportAs(rule *Rule, start, end int) {
 		span = s.finder.decoded.Snap(span)
 	}
 	if f := s.finder; span.Start < span.End {
-		f.matches = append(work.Roomy(f.matches), Match{span, rule})
+		f.matches = append(work.Grow(f.matches), Match{span, rule})
 	}
 }
 

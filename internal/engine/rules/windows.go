@@ -37,7 +37,7 @@ func (f *Finder) findInWindows(set *Set, in *Input) (all []Match) {
 		for _, m := range matches {
 			// What touches an edge that is not the text's may be only a part, and another window has it whole.
 			if (m.Start > 0 || window.Start == 0) && (m.End < len(part.Text) || window.End == len(in.Text)) {
-				all = append(work.Roomy(all), Match{Span{Start: window.Start + m.Start, End: window.Start + m.End}, m.Rule})
+				all = append(work.Grow(all), Match{Span{Start: window.Start + m.Start, End: window.Start + m.End}, m.Rule})
 			}
 		}
 		part.Binding = Binding{}

@@ -32,7 +32,7 @@ type table struct {
 func newTable(keys int) table {
 	// Past 16 MB, misses in the processor's cache cost more than a fuller table does.
 	size := min(log2(3*keys), max(22, log2(keys/2)))
-	return table{makeTable[uint32](size), uint32(32 - size)}
+	return table{makeTable[uint32](1 << size), uint32(32 - size)}
 }
 
 func (t *table) word(quad uint32) *uint32 { return &t.words[quad*wordMultiplier>>(t.shift&31)] }
@@ -66,18 +66,18 @@ type filter struct {
 
 // Block is 32 bytes of text that are not quiet. Bit i of each mask is about the byte at+i.
 type Block struct {
-	at              int
+	at              int // its complement, if the text has only a clue
 	probes, escapes uint32
 }
 
 // At is where the block starts.
-func (b Block) At() int { return b.at }
+func (b Block) At() int { return max(b.at, ^b.at) }
 
 // MayEscape reports whether an escape may start in the block.
 func (b Block) MayEscape() bool { return b.escapes != 0 }
 
 // Found reports whether there is a block at all.
-func (b Block) Found() bool { return b.probes|b.escapes != 0 }
+func (b Block) Found() bool { return b.probes|b.escapes != 0 || b.at < 0 }
 
 // narrowKeys returns what a probe sees of an anchor at each alignment. A zero byte stands for any.
 // They start from one byte before the anchor to three bytes into it.
@@ -152,8 +152,9 @@ func wideKey(g gram) uint32 { return uint32(g|foldGram) + uint32((g|foldGram)>>3
 func (f *filter) addWide(g gram, after [WindowSize - AnchorSize]byte) {
 	for i := range stride {
 		*f.wide.word(wideKey(g)) |= mask(maskHash(wideKey(g)))
-		if i < len(after) {
-			g = g>>8 | gram(after[i])<<56
+		if i == len(after) || after[i] == 0 {
+			return
 		}
+		g = g>>8 | gram(after[i])<<56
 	}
 }

@@ -13,7 +13,7 @@ type Mode bool
 
 // The modes.
 const (
-	WholeText  Mode = false // base64 may be wrapped there
+	WholeText  Mode = false // base64 may be folded there
 	LineByLine Mode = true  // nothing spans it
 )
 
@@ -24,31 +24,69 @@ func (x *Index) flags(mode Mode) *pairFlags {
 	return &x.filter.flags
 }
 
-// First returns the first block that holds an anchor or may hold an escape. It needs no scratch space, so clean text needs none.
-// It passes over the plain anchors that do not matter.
-func (x *Index) First(text []byte, mode Mode, matters func([]byte, Hit) bool) Block {
+// First returns the first block that holds an anchor or may hold an escape or, failing that, the first with an encoded run's clue.
+// It needs no scratch space, so clean text needs none. It passes over the plain anchors that do not matter.
+func (x *Index) First(text []byte, mode Mode, matters func([]byte, Candidate) bool) Block {
 	var one [1]Block
 	flags, found, at := x.flags(mode), uint(0), 0
 	if Vectorized && len(text) > 0 { // what sweep would do first; the call is a twentieth of a clean line's time
 		found, at = sweepVector(&x.filter, flags, &text[0], len(text), 0, &one[0], 1)
 	}
 	for found > 0 || at < x.filter.limit(text) {
-		if found > 0 && (one[0].escapes != 0 || x.holdsAnchor(text, one[0], matters)) {
+		if found > 0 && (x.holdsEscape(text, one[0], matters) || one[0].probes != 0 && x.holdsAnchor(text, one[0], matters)) {
 			return one[0]
 		}
 		found, at = x.filter.sweep(flags, text, at, one[:])
 	}
+	if at = FirstEncoded(text); at < len(text) {
+		return Block{at: ^at}
+	}
 	return Block{}
 }
 
-func (x *Index) holdsAnchor(text []byte, b Block, matters func([]byte, Hit) bool) bool {
-	var room [8]Hit
-	hits := x.appendPlain(room[:0], len(room), text, b)
-	return len(hits) == len(room) || slices.ContainsFunc(hits, func(hit Hit) bool { return matters(text, hit) })
+// holdsEscape dismisses the flagged pairs that need no scratch space for it: keywords of two bytes, and the line break at a text's end.
+func (x *Index) holdsEscape(text []byte, b Block, matters func([]byte, Candidate) bool) bool {
+	for escapes := b.escapes; escapes != 0; escapes &= escapes - 1 {
+		at := b.at + bits.TrailingZeros32(escapes)
+		if escape.Opens(text[at]) || at+1 < len(text) && escape.IsBreak(text[at+1]) && !x.endsInertly(text, at+1) {
+			return true
+		}
+		var room [2]Candidate
+		if slices.ContainsFunc(x.appendTwoBytes(room[:0], text, at), func(c Candidate) bool { return matters(text, c) }) {
+			return true
+		}
+	}
+	return false
+}
+
+// endsInertly reports a line break that nothing is folded at, and that cuts no window short.
+func (x *Index) endsInertly(text []byte, at int) bool {
+	if x.filter.wide.words != nil {
+		var room [1]Candidate
+		if len(x.appendCut(room[:0], len(room), text, at)) > 0 {
+			return false
+		}
+	}
+	return text[at-1] != '=' && x.cannotJoin(text, at, at)
+}
+
+func (x *Index) appendTwoBytes(candidates []Candidate, text []byte, at int) []Candidate {
+	for _, e := range x.twoBytes {
+		if at+1 < len(text) && e.anchor == gram(text[at]|0x20)|gram(text[at+1]|0x20)<<8 {
+			candidates = append(candidates, Candidate{at, e.ref})
+		}
+	}
+	return candidates
+}
+
+func (x *Index) holdsAnchor(text []byte, b Block, matters func([]byte, Candidate) bool) bool {
+	var room [8]Candidate
+	candidates := x.appendPlain(room[:0], len(room), text, b)
+	return len(candidates) == len(room) || slices.ContainsFunc(candidates, func(candidate Candidate) bool { return matters(text, candidate) })
 }
 
 // appendPlain appends the anchors that a block's probes point to, up to a limit.
-func (x *Index) appendPlain(hits []Hit, limit int, text []byte, b Block) []Hit {
+func (x *Index) appendPlain(candidates []Candidate, limit int, text []byte, b Block) []Candidate {
 	for probes := b.probes; probes != 0; probes &= probes - 1 {
 		// An anchor starts from three bytes before its probe to one after.
 		probe := b.at + bits.TrailingZeros32(probes)
@@ -62,11 +100,11 @@ func (x *Index) appendPlain(hits []Hit, limit int, text []byte, b Block) []Hit {
 		for ; sizes != 0; sizes &= sizes - 1 {
 			bit := bits.TrailingZeros64(sizes)
 			if at, size := first+bit/8, (bit+7)%8+1; at+size <= len(text) {
-				hits = x.appendHits(hits, limit, load(text, at).prefix(size), at)
+				candidates = x.appendCandidates(candidates, limit, load(text, at).prefix(size), at)
 			}
 		}
 	}
-	return hits
+	return candidates
 }
 
 // Finder goes through the anchors of one text at a time.
@@ -79,16 +117,16 @@ type Finder struct {
 	waiting    uint
 	next, room int
 
-	hits  []Hit
-	paths []path
-	ends  []int
+	candidates []Candidate
+	paths      []path
+	ends       []int
 }
 
 // Start points the finder at the reader's text, whose First block is given.
 func (f *Finder) Start(x *Index, reader *escape.Reader, mode Mode, first Block) {
 	f.index, f.reader, f.flags = x, reader, x.flags(mode)
 	f.blocks[0], f.waiting, f.next, f.room = first, 1, first.at+blockSize, 2
-	if !first.Found() {
+	if first.probes|first.escapes == 0 {
 		f.waiting, f.next = 0, len(reader.Text)
 	}
 }
@@ -99,9 +137,9 @@ func (f *Finder) Stop() { f.index, f.flags = nil, nil }
 // Next returns the anchors of the next block that has any, in no order and now and then twice. They are valid
 // until the next call. No anchor lies wholly before the place returned, other than those of earlier calls.
 // There are none at the text's end, or once the reader's budget has run out.
-func (f *Finder) Next() (hits []Hit, at int) {
+func (f *Finder) Next() (candidates []Candidate, at int) {
 	text := f.reader.Text
-	for f.hits = f.hits[:0]; len(f.hits) == 0 && !f.reader.Budget.Exhausted(); f.waiting &= f.waiting - 1 {
+	for f.candidates = f.candidates[:0]; len(f.candidates) == 0 && !f.reader.Budget.Exhausted(); f.waiting &= f.waiting - 1 {
 		for f.waiting == 0 {
 			if f.next >= f.index.filter.limit(text) {
 				return nil, len(text)
@@ -114,12 +152,12 @@ func (f *Finder) Next() (hits []Hit, at int) {
 		f.look(b)
 		at = b.at
 	}
-	return f.hits, at
+	return f.candidates, at
 }
 
 func (f *Finder) look(b Block) {
 	if b.probes != 0 {
-		f.hits = f.index.appendPlain(f.hits, math.MaxInt, f.reader.Text, b)
+		f.candidates = f.index.appendPlain(f.candidates, math.MaxInt, f.reader.Text, b)
 	}
 	for escapes := b.escapes; escapes != 0 && !f.reader.Budget.Exhausted(); escapes &= escapes - 1 {
 		f.findAcross(b.at + bits.TrailingZeros32(escapes))

@@ -21,8 +21,11 @@ const (
 // Ref is the caller's name for an anchor.
 type Ref uint64
 
-// Hit is an anchor's start in the text. Bytes that differ only in the bit of ASCII case are taken as equal, letters or not.
-type Hit struct {
+// EscapedNul is the Ref of a candidate that is no anchor, but an escape that stands for NUL.
+const EscapedNul = ^Ref(0)
+
+// Candidate is an anchor's start in the text. Bytes that differ only in the bit of ASCII case are taken as equal, letters or not.
+type Candidate struct {
 	At  int
 	Ref Ref
 }
@@ -60,7 +63,7 @@ type entry struct {
 // Index is an immutable set of anchors.
 type Index struct {
 	filter filter
-	// prefixes holds every prefix of every anchor, and any five bytes of one that may be wrapped.
+	// prefixes holds every prefix of every anchor, and any five bytes of one that may be folded.
 	prefixes prefixSet
 	// shortSizes has bit n set, under the first shortest bytes of each short anchor of n bytes.
 	shortSizes [1 << shortBits]uint8
@@ -71,13 +74,15 @@ type Index struct {
 	sizes       uint // bit n is set if some anchor has n bytes
 	shortest    int
 	headMask    gram // keeps the first shortest bytes
-	wraps       bool
+	folds       bool
 	// What anchors are made of. An escape that stands for anything else needs no look.
 	alphabet [256]bool
 	inner    [256]bool // the part of alphabet for which quotes and + must be flagged
 	// exactStarts holds the folded first byte of each anchor that is no keyword.
 	exactStarts [256]bool
-	pairs       [1 << 16 / 64]uint64
+	// twoBytes holds the keywords of two bytes, which the first pass finds as flagged pairs.
+	twoBytes []entry
+	pairs    [1 << 16 / 64]uint64
 }
 
 const shortBits = 15
@@ -101,26 +106,22 @@ func (x *Index) bucket(g gram) []entry {
 	return x.entries[x.buckets[b]:x.buckets[b+1]]
 }
 
-func (x *Index) appendHits(hits []Hit, limit int, g gram, at int) []Hit {
+func (x *Index) appendCandidates(candidates []Candidate, limit int, g gram, at int) []Candidate {
 	for _, e := range x.bucket(g) {
-		if e.anchor == g && len(hits) < limit {
-			hits = append(hits, Hit{at, e.ref})
+		if e.anchor == g && len(candidates) < limit {
+			candidates = append(candidates, Candidate{at, e.ref})
 		}
 	}
-	return hits
+	return candidates
 }
 
 // prefixSet is a Bloom filter of grams.
-type prefixSet struct {
-	words []uint64
-	shift uint
-}
-
-func newPrefixSet(size uint) prefixSet { return prefixSet{makeTable[uint64](size), 64 - size} }
+type prefixSet struct{ words []uint64 }
 
 func (s *prefixSet) locate(g gram) (word *uint64, mask uint64) {
 	h := g.hash()
-	return &s.words[h>>(s.shift&63)], 1<<(h>>28&63) | 1<<(h>>34&63)
+	i, _ := bits.Mul64(h, uint64(len(s.words)))
+	return &s.words[i], 1<<(h>>28&63) | 1<<(h>>34&63)
 }
 
 func (s *prefixSet) add(g gram) {

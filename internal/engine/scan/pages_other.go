@@ -2,4 +2,4 @@
 
 package scan
 
-func makeTable[W uint32 | uint64](size uint) []W { return make([]W, 1<<size) }
+func makeTable[W uint32 | uint64](size int) []W { return make([]W, size) }

@@ -12,3 +12,8 @@ var Vectorized = cpu.X86.HasAVX2 && cpu.X86.HasBMI2
 //
 //go:noescape
 func sweepVector(f *filter, flags *pairFlags, text *byte, size, from int, out *Block, room int) (found uint, next int)
+
+// cluesVector is Clues.readBlock, up to the first block that has a clue. It stops short as sweepVector does.
+//
+//go:noescape
+func cluesVector(c *Clues, tables *[clueSets][16]byte, text *byte, size int)

@@ -48,7 +48,7 @@ func TestBothPathsSweepAlikeUpToTheEndOfAPage(t *testing.T) {
 		LargeIndex = round % 2 * 1000
 		b := NewBuilder(100)
 		for range 100 {
-			b.Add(string(draw(make([]byte, WindowSize-random.IntN(1+round%WindowSize)), 6+round%4*3)), true, 0)
+			b.Add(Anchor{Window: string(draw(make([]byte, WindowSize-random.IntN(1+round%WindowSize)), 6+round%4*3)), Folds: true})
 		}
 		f, noisy := &b.Build().filter, 0
 		for size := range 200 {
@@ -66,7 +66,7 @@ func TestBothPathsSweepAlikeUpToTheEndOfAPage(t *testing.T) {
 
 func TestASweepFillsAllOfAFindersRoom(t *testing.T) {
 	b := NewBuilder(1)
-	b.Add("abababab", false, 0)
+	b.Add(Anchor{Window: "abababab"})
 	f, room := &b.Build().filter, len(Finder{}.blocks)
 	text := bytes.Repeat([]byte("ab"), blockSize*room)
 	require.Len(t, sweepAll(f, f.sweep, text, room), 2*room)

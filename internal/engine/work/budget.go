@@ -25,3 +25,10 @@ func (b *Budget) Exhausted() bool { return b.left < 0 }
 // MaxMatches is how many matches a text of n bytes may have, if it is to be read again with their labels in it.
 // Each costs some hundred bytes of memory then.
 func MaxMatches(n int) int { return 1<<19 + n/32 }
+
+// Extend adds what so many more bytes of text may cost, as when a run is decoded.
+func (b *Budget) Extend(n int) {
+	if !b.Exhausted() {
+		b.left += stepsPerByte * int64(n)
+	}
+}

@@ -96,7 +96,7 @@ func (v *View) learn() *quoting {
 			continue // an apostrophe
 		case c == '"' || c == '\'':
 			if start, closed := open.toggle(c, wrap, i); closed {
-				q.strings = append(work.Roomy(q.strings), quotation{int32(start), int32(i)})
+				q.strings = append(work.Grow(q.strings), quotation{int32(start), int32(i)})
 			}
 			wrap = wrap.deeper(Backslash)
 		}

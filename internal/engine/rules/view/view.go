@@ -85,7 +85,7 @@ func (v *View) peel() bool {
 		for _, c := range reading.Bytes() {
 			out.text, out.wraps = append(out.text, c), append(out.wraps, wrap)
 		}
-		edits = append(work.Roomy(edits), edit{int32(start), int32(len(out.text)), int32(at), int32(reading.End)})
+		edits = append(work.Grow(edits), edit{int32(start), int32(len(out.text)), int32(at), int32(reading.End)})
 		at, copied = reading.End, reading.End
 	}
 	v.layers[v.depth] = edits
