@@ -12,6 +12,8 @@ SYSROOT_arm64 ?= /usr/aarch64-linux-gnu
 # The glibc of the oldest official image that the manual lists.
 GLIBC := 2.36
 
+LINKS := out_redact.so flb-processor_redact.so
+
 # netgo keeps name look-ups out of C, where a coroutine's stack is too small for them.
 GO_BUILD = go build -trimpath -buildvcs=false -tags netgo,osusergo $(GO_BUILD_FLAGS) \
 	-ldflags '$(STRIP) -X github.com/flb-redact/flb-redact/internal/version.Version=$(VERSION)'
@@ -20,11 +22,11 @@ GO_BUILD = go build -trimpath -buildvcs=false -tags netgo,osusergo $(GO_BUILD_FL
 
 build: plugin cli
 
-# The output is a link to the filter, so that one Go runtime serves both.
+# The output and the processor are links to the filter, so that one Go runtime serves all three.
 plugin:
 	CGO_ENABLED=1 $(GO_BUILD) -buildmode=c-shared -o $(BUILD)/flb-filter_redact.so ./plugin
 	@rm -f $(BUILD)/flb-filter_redact.h
-	ln -sf flb-filter_redact.so $(BUILD)/out_redact.so
+	for link in $(LINKS); do ln -sf flb-filter_redact.so $(BUILD)/$$link; done
 
 cli:
 	CGO_ENABLED=0 $(GO_BUILD) -o $(BUILD)/flb-redact ./cmd/flb-redact
@@ -67,7 +69,7 @@ install: build
 	install -d "$(DESTDIR)$(PREFIX)/bin" "$(DESTDIR)$(PREFIX)/lib/flb-redact" "$(DESTDIR)$(PREFIX)/share/flb-redact"
 	install -m 755 $(BUILD)/flb-redact "$(DESTDIR)$(PREFIX)/bin"
 	install -m 755 $(BUILD)/flb-filter_redact.so "$(DESTDIR)$(PREFIX)/lib/flb-redact"
-	ln -sf flb-filter_redact.so "$(DESTDIR)$(PREFIX)/lib/flb-redact/out_redact.so"
+	for link in $(LINKS); do ln -sf flb-filter_redact.so "$(DESTDIR)$(PREFIX)/lib/flb-redact/$$link"; done
 	cp -R LICENSE $(wildcard README.md) docs conf "$(DESTDIR)$(PREFIX)/share/flb-redact"
 
 dist:

@@ -5,6 +5,7 @@
 # here and in upstream.conf.
 plugins:
   - /usr/local/lib/flb-redact/flb-filter_redact.so
+  - /usr/local/lib/flb-redact/flb-processor_redact.so
 
 service:
   hot_reload: on
@@ -19,6 +20,16 @@ pipeline:
       listen: 0.0.0.0
       port: 24224
       storage.type: filesystem
+      # Forward carries traces and metrics too, and they never reach a filter.
+      processors:
+        traces:
+          - name: redact
+            alias: central-traces
+            secrets_dir: /run/log-secrets
+        metrics:
+          - name: redact
+            alias: central-metrics
+            secrets_dir: /run/log-secrets
 
   filters:
     - name: redact

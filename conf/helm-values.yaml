@@ -1,5 +1,5 @@
-# Values for the official chart, fluent/fluent-bit. They keep its inputs and
-# outputs, and need an image built from the Dockerfile and a Secret:
+# Values for the official chart, fluent/fluent-bit. They keep all of its defaults,
+# and need an image built from the Dockerfile and a Secret:
 #
 #   kubectl create secret generic log-secrets --from-env-file=app.env
 #   helm install fluent-bit fluent/fluent-bit -f helm-values.yaml
@@ -18,25 +18,29 @@ extraVolumeMounts:
     mountPath: /run/log-secrets
     readOnly: true
 
+# Helm replaces a section whole, so the chart's own lines stand here beside ours.
 config:
   service: |
     [SERVICE]
         daemon       off
+        flush        {{ .Values.flush }}
+        log_level    {{ .Values.logLevel }}
         plugins_file /usr/local/share/flb-redact/conf/plugins.conf
         parsers_file /fluent-bit/etc/parsers.conf
         parsers_file /fluent-bit/etc/conf/custom_parsers.conf
         http_server  on
         http_listen  0.0.0.0
-        http_port    2020
+        http_port    {{ .Values.metricsPort }}
         health_check on
 
   filters: |
     [FILTER]
-        name      kubernetes
-        match     kube.*
-        kube_url  https://kubernetes.default.svc:443
-        merge_log on
-        keep_log  off
+        name                kubernetes
+        match               kube.*
+        merge_log           on
+        keep_log            off
+        k8s-logging.parser  on
+        k8s-logging.exclude on
 
     [FILTER]
         name              redact

@@ -1,16 +1,28 @@
-# OTLP in and out. The audit fields arrive as each log record's attributes.
-# Only logs are redacted: traces and metrics pass through as they are.
+# OTLP in and out, with logs, traces and metrics redacted. The audit fields arrive
+# as attributes of each log record and span.
 plugins:
   - /usr/local/lib/flb-redact/flb-filter_redact.so
+  - /usr/local/lib/flb-redact/flb-processor_redact.so
 
 pipeline:
   inputs:
     - name: opentelemetry
       listen: 127.0.0.1
       port: 4318
+      # Traces and metrics never reach a filter.
+      processors:
+        traces:
+          - name: redact
+            alias: traces
+            secrets_dir: /run/log-secrets
+        metrics:
+          - name: redact
+            alias: metrics
+            secrets_dir: /run/log-secrets
 
   filters:
     - name: redact
+      alias: logs
       match: '*'
       secrets_dir: /run/log-secrets
 

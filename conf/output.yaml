@@ -14,7 +14,6 @@ pipeline:
     - name: redact
       match: '*'
       workers: 2
-      retry_limit: no_limits
       secrets_dir: /run/log-secrets
       to: forward+tls://store.logging.svc:24225
       to_ca_file: /etc/fluent-bit/tls/ca.crt

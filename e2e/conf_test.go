@@ -14,6 +14,7 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"text/template"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
@@ -43,7 +44,7 @@ func newSite(t *testing.T) *site {
 		"/etc/fluent-bit", s.dir,
 		"/fluent-bit/etc", s.dir,
 		"0.0.0.0", "127.0.0.1",
-		"2020", s.metricsPort,
+		"http_port: 2020", "http_port: " + s.metricsPort,
 		"  hot_reload: on\n", "  hot_reload: on\n  flush: 0.1\n  scheduler.base: 1\n  scheduler.cap: 2\n",
 	}
 	for _, peer := range []string{"store", "collector", "aggregator-0", "aggregator-1"} {
@@ -77,18 +78,18 @@ func (s *site) run(path string) *process {
 	return startProcess(s.folder, exec.Command(s.host.path, "-c", path))
 }
 
-// mockAPIServer answers for every pod, with a secret among its annotations.
+// mockAPIServer answers for every pod, with a secret among its annotations. The container "shy" opts out of logging.
 func (s *site) mockAPIServer(annotation string) {
 	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) {
 		_, _ = fmt.Fprintf(w, `{"metadata":{"name":"shop","namespace":"prod","uid":"1",
-			"labels":{"api_key":"v2-rollout"},"annotations":{"note":%q}},"spec":{"nodeName":"n1","containers":[]}}`, annotation)
+			"labels":{"api_key":"v2-rollout"},"annotations":{"note":%q,"fluentbit.io/exclude-shy":"true"}},"spec":{"nodeName":"n1","containers":[]}}`, annotation)
 	}))
 	s.t.Cleanup(server.Close)
 	const url = "https://kubernetes.default.svc:443"
 	prefix := "kube" + strings.ReplaceAll(s.dir, "/", ".") + "."
 	options := []string{"kube_url " + server.URL, "kube_tag_prefix " + prefix, "kube_token_file " + s.write("token", "made-up")}
 	s.change("      kube_url: "+url+"\n", yamlMap(options, "      ", "      "))
-	s.change("kube_url  "+url, strings.Join(options, "\n    "))
+	s.change("merge_log ", strings.Join(options, "\n    ")+"\n    merge_log ")
 }
 
 func containerLog(container string) string {
@@ -184,13 +185,23 @@ func TestConfHelmValues(t *testing.T) {
 	s.mount(map[string]string{"db": "tulip-9042"})
 	s.mockAPIServer("")
 	s.write(containerLog("cri"), criLine("F", `{"msg":"got tulip-9042"}`))
+	s.write(containerLog("shy"), criLine("F", "opted out"))
 	s.write("parsers.conf", "[PARSER]\n    name json\n    format json\n")
 	s.write("conf/custom_parsers.conf", "[PARSER]\n    name own\n    format json\n")
 	s.copy("plugins.conf")
-	s.run(s.place("main.conf", values.Config.Service+renderClassic([]section{
+	var service strings.Builder
+	chart := map[string]map[string]string{"Values": {"flush": "0.1", "logLevel": "debug", "metricsPort": s.metricsPort}}
+	require.NoError(t, template.Must(template.New("").Option("missingkey=error").Parse(values.Config.Service)).Execute(&service, chart))
+	p := s.run(s.place("main.conf", service.String()+renderClassic([]section{
 		{kind: "input", options: []string{"name tail", "tag kube.*", "path /var/log/containers/*.log", "multiline.parser docker, cri", "read_from_head on"}},
 		{kind: "output", options: []string{"name stdout", "match *", "format json_lines"}},
-	})+values.Config.Filters)).waitForLog(`"msg":"got [redacted db]"`)
+	})+values.Config.Filters))
+	p.waitForLog(`"msg":"got [redacted db]"`)
+	p.waitForLog("[debug]")
+	p.waitFor("the dropped record, on the chart's metricsPort", func() bool {
+		return regexp.MustCompile(`filter_drop_records_total\{name="kubernetes.0"\} 1`).Match(scrape(s.metricsPort))
+	})
+	assert.NotContains(t, p.log(), "opted out")
 }
 
 func TestConfAlertsNameRealSeries(t *testing.T) {

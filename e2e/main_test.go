@@ -82,7 +82,7 @@ func standIn(t *testing.T, defines ...string) host {
 	return host{path: dir + "/standin"}
 }
 
-// pluginDir holds the two objects: those in REDACT_PLUGIN_DIR, or a fresh build.
+// pluginDir holds the object under its three names: those in REDACT_PLUGIN_DIR, or a fresh build.
 func pluginDir(t *testing.T) string {
 	if dir := os.Getenv("REDACT_PLUGIN_DIR"); dir != "" {
 		return dir

@@ -18,10 +18,12 @@ func TestObject(t *testing.T) {
 	require.NoError(t, err)
 	defer func() { require.NoError(t, object.Close()) }()
 
-	t.Run("is one file under two names", func(t *testing.T) {
-		target, err := os.Readlink(dir + "/out_redact.so")
-		require.NoError(t, err)
-		assert.Equal(t, "flb-filter_redact.so", target)
+	t.Run("is one file under three names", func(t *testing.T) {
+		for _, link := range []string{"out_redact.so", "flb-processor_redact.so"} {
+			target, err := os.Readlink(dir + "/" + link)
+			require.NoError(t, err)
+			assert.Equal(t, "flb-filter_redact.so", target)
+		}
 	})
 
 	t.Run("survives dlclose, and binds no symbol on a small stack", func(t *testing.T) {

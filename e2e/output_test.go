@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"fmt"
 	"os"
+	"os/exec"
 	"slices"
 	"strings"
 	"testing"
@@ -56,7 +57,7 @@ func toRotatedFile(t *testing.T, p *pipeline, where place) {
 
 func toFullDisk(t *testing.T, p *pipeline, where place) {
 	require.NoError(t, os.Symlink("/dev/full", p.path("app.json")))
-	p.start(at(where, p.secrets("S=tulip-9042"), "retry_limit no_limits", "to file://"+p.path("app.json")))
+	p.start(at(where, p.secrets("S=tulip-9042"), "to file://"+p.path("app.json")))
 	p.send("app", logEvent("kept tulip-9042"))
 	p.waitForLog(retryMessage)
 
@@ -66,11 +67,14 @@ func toFullDisk(t *testing.T, p *pipeline, where place) {
 
 func toLatePeer(t *testing.T, p *pipeline, where place) {
 	port := freePort()
-	p.start(at(where, "alias main", p.secrets("S=tulip-9042"), "retry_limit no_limits", "to forward://127.0.0.1:"+port))
+	p.start(at(where, "alias main", p.secrets("S=tulip-9042"), "to forward://127.0.0.1:"+port))
 	for i := range 3 {
 		p.send(fmt.Sprint("app", i), logEvent("kept tulip-9042"))
 	}
 	p.waitForLog(retryMessage)
+	if p.host.real {
+		p.waitFor("more retries than the host's default", func() bool { return strings.Count(p.log(), "failed to flush chunk") > 6 })
+	}
 	assert.Zero(t, p.waitForMetric(`records_total{name="main"}`, 0)[`records_total{name="main"}`])
 
 	p.collector = collect(t, port)
@@ -101,4 +105,79 @@ func withWorkers(t *testing.T, p *pipeline, where place) {
 	slices.Sort(got)
 	assert.Equal(t, want, got)
 	p.stop()
+}
+
+func ownRetryLimit(_ *testing.T, p *pipeline, where place) {
+	p.start(at(where, "retry_limit 2", "to forward://127.0.0.1:"+freePort()))
+	p.send("app", logEvent("one"))
+	p.waitForLog("cannot be retried")
+}
+
+func hostsOwnOptions(t *testing.T, p *pipeline, where place) {
+	for option, reason := range map[string]string{
+		"host 127.0.0.1": "to: forward://HOST:PORT",
+		"port 24224":     "to: forward://HOST:PORT",
+		"tls on":         "(?i)does not (support|encrypt)",
+	} {
+		p.start(at(where, option))
+		p.refused("")
+		assert.Regexp(t, reason, p.log())
+	}
+}
+
+// Each batch would wait half a minute for its acknowledgement.
+func exitWithSilentPeer(workers string) func(*testing.T, *pipeline, place) {
+	return func(t *testing.T, p *pipeline, where place) {
+		port, heard := freePort(), make(chan struct{}, 100)
+		serveForward(t, port, func(string, []byte) {
+			heard <- struct{}{}
+			<-t.Context().Done()
+		})
+		p.start(at(where, workers, "to forward://127.0.0.1:"+port))
+		p.waitForLog("started")
+		require.True(t, p.reload(), "the grace is found anew in each pipeline")
+		var messages []byte
+		for i := range 20 {
+			messages = append(messages, forwardMessage(fmt.Sprint("app", i), logEvent("one"))...)
+		}
+		p.sendMessages(messages)
+		p.waitFor("a batch at the peer", func() bool { return len(heard) > 0 })
+		p.stop()
+		assert.NotContains(t, p.log(), "i/o timeout")
+	}
+}
+
+func sendsPlainEntriesAndACleanTag(t *testing.T, p *pipeline, where place) {
+	type message struct {
+		tag   string
+		batch event
+	}
+	port, messages := freePort(), make(chan message, 10)
+	serveForward(t, port, func(tag string, batch []byte) { messages <- message{tag, batch} })
+	p.start(at(where, "alias main", p.secrets("S=tulip-9042"), "to forward://127.0.0.1:"+port))
+	p.send("app.tulip-9042.x", logEvent("one"))
+	p.waitForMetric(`tag_matches_total{name="main",label="S"}`, 1)
+	assert.Equal(t, message{"app.[redacted S].x", slices.Concat(eventStart[1:], logEvent("one").packedBody())}, <-messages)
+}
+
+func secretInATag(t *testing.T, p *pipeline, where place) {
+	p.start(at(where, "alias main", p.secrets("S=tulip-9042")))
+	p.redact("clean")
+	p.send("app.tulip-9042", logEvent("kept"))
+	assert.Equal(t, "kept", p.next(1)[0].log())
+	assert.InDelta(t, 1, p.waitForMetric(`tag_matches_total{name="main",label="S"}`, 1)[`tag_matches_total{name="main",label="S"}`], 0)
+	p.waitForLog("tag=app.[redacted S]")
+	assert.Regexp(t, `\[error\] .* a tag holds a secret`, p.log())
+	assert.NotContains(t, p.log(), "tulip-9042")
+}
+
+// The peer is Fluent Bit's own Forward input.
+func metadataReachesFluentBit(t *testing.T, p *pipeline, where place) {
+	store, port := newFolder(t), freePort()
+	peer := startProcess(store, exec.Command(p.host.path, "-f", "0.05", "-i", "forward", "-p", "listen=127.0.0.1", "-p", "port="+port, "-o", "stdout"))
+	require.NoError(t, peer.dial("tcp", "127.0.0.1:"+port).Close())
+	p.start(at(where, "to forward://127.0.0.1:"+port))
+	p.send("app", eventWithMetadata(t, `{"zone":"a"}`, `{"log":"one"}`), logEvent("two"))
+	peer.waitForLog(`{"zone"=>"a"}], {"log"=>"one"}`)
+	peer.waitForLog(`.000000007, {}], {"log"=>"two"}`)
 }

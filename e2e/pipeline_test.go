@@ -110,7 +110,7 @@ func (p *pipeline) start(instances ...instance) {
 }
 
 func loadFrom(dir string) []string {
-	return []string{"-e", dir + "/flb-filter_redact.so", "-e", dir + "/out_redact.so"}
+	return []string{"-e", dir + "/flb-filter_redact.so", "-e", dir + "/out_redact.so", "-e", dir + "/flb-processor_redact.so"}
 }
 
 func (p *pipeline) send(tag string, events ...event) { p.sendMessages(forwardMessage(tag, events...)) }

@@ -94,6 +94,15 @@ func (e event) packedBody() []byte {
 	return rest
 }
 
+// withMetadata reads [time, body] as Fluent Bit does.
+func (e event) withMetadata() event {
+	if msgp.NextType(e[1:]) == msgp.ArrayType {
+		return e
+	}
+	body := e.packedBody()
+	return slices.Concat([]byte{0x92}, e[:len(e)-len(body)], []byte{0x80}, body)
+}
+
 func (e event) body(t *testing.T) string { return toJSON(t, e.packedBody()) }
 
 func (e event) metadata(t *testing.T) string {
@@ -140,10 +149,12 @@ type collector struct {
 
 func collect(t *testing.T, port string) *collector {
 	c := &collector{}
-	serveForward(t, port, func(batch []byte) {
+	serveForward(t, port, func(_ string, batch []byte) {
 		c.lock.Lock()
 		defer c.lock.Unlock()
-		c.events = append(c.events, split(batch)...)
+		for _, e := range split(batch) {
+			c.events = append(c.events, e.withMetadata())
+		}
 	})
 	return c
 }
@@ -154,7 +165,7 @@ func (c *collector) received() []event {
 	return slices.Clip(c.events)
 }
 
-func serveForward(t *testing.T, port string, keep func(batch []byte)) {
+func serveForward(t *testing.T, port string, keep func(tag string, batch []byte)) {
 	listener, err := net.Listen("tcp", "127.0.0.1:"+port)
 	require.NoError(t, err)
 	t.Cleanup(func() { _ = listener.Close() })
@@ -175,7 +186,7 @@ func serveForward(t *testing.T, port string, keep func(batch []byte)) {
 	}()
 }
 
-func serveMessage(reader *msgp.Reader, reply io.Writer, keep func([]byte)) error {
+func serveMessage(reader *msgp.Reader, reply io.Writer, keep func(string, []byte)) error {
 	var message msgp.Raw
 	if err := message.DecodeMsg(reader); err != nil {
 		return err
@@ -191,7 +202,8 @@ func serveMessage(reader *msgp.Reader, reply io.Writer, keep func([]byte)) error
 			return err
 		}
 	}
-	keep(batch)
+	tag, _, _ := msgp.ReadStringBytes(parts[0])
+	keep(tag, batch)
 	if len(parts) > 2 {
 		if chunk := msgp.Locate("chunk", parts[2]); len(chunk) > 0 {
 			_, err = reply.Write(append([]byte("\x81\xa3ack"), chunk...))

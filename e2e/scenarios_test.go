@@ -49,6 +49,7 @@ var scenarios = []scenario{
 	{"gauges stay fresh when idle", eachKind, "", gaugesWhenIdle},
 	{"instances have distinct names", filterOnly, "", distinctNames},
 	{"labels are capped", filterOnly, "", labelsAreCapped},
+	{"a secret in a tag", []place{asFilter, asInputProcessor}, "", secretInATag},
 	{"log level", eachKind, "", logLevel},
 	{"log file", filterOnly, "its log_file", logFile},
 	{"no secret in failures", filterAndOutput, "", noSecretInFailures},
@@ -58,6 +59,12 @@ var scenarios = []scenario{
 	{"to a rotated file", outputOnly, "", toRotatedFile},
 	{"to a full disk", outputOnly, "", toFullDisk},
 	{"to a peer that starts late", outputOnly, "", toLatePeer},
+	{"with the user's own retry limit", outputOnly, "its retries", ownRetryLimit},
+	{"host, port and tls are refused", outputOnly, "its options", hostsOwnOptions},
+	{"exits beside a silent peer", outputOnly, "its grace", exitWithSilentPeer("workers 0")},
+	{"exits beside a silent peer, with workers", outputOnly, "its grace", exitWithSilentPeer("workers 2")},
+	{"sends plain entries and a clean tag", outputOnly, "", sendsPlainEntriesAndACleanTag},
+	{"metadata reaches Fluent Bit", outputOnly, "its Forward input", metadataReachesFluentBit},
 	{"with workers", outputOnly, "its workers", withWorkers},
 }
 

@@ -81,7 +81,7 @@ func acknowledged(conn net.Conn, message []byte) bool {
 	return err == nil
 }
 
-func (l *load) check(batch []byte) {
+func (l *load) check(_ string, batch []byte) {
 	l.lock.Lock()
 	defer l.lock.Unlock()
 	for _, e := range split(batch) {

@@ -1,13 +1,9 @@
 // The struct that makes this object a native filter, and its callbacks.
-#include <string.h>
-#include <strings.h>
-
 #include "_cgo_export.h"
 
 static bool is_switched_off(struct host_filter *filter)
 {
-    const char *active = flb_filter_get_property ? flb_filter_get_property("active", filter) : NULL;
-    return active && (strcasecmp(active, "false") == 0 || strcmp(active, "0") == 0);
+    return flb_filter_get_property && redact_means_inactive(flb_filter_get_property("active", filter));
 }
 
 static int check(struct host_filter *filter, void *config, void *data)

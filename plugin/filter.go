@@ -40,6 +40,7 @@ func redactFilterBatch(id uintptr, tag unsafe.Pointer, tagSize int, batch unsafe
 		return false
 	}
 	defer in.survive()
+	in.watchTag(borrow(tag, tagSize))
 	in.walk(borrow(tag, tagSize), borrow(batch, size), func(result record.Result) {
 		if result.Out == nil {
 			clean = true

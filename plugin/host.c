@@ -1,6 +1,7 @@
 // The host's services, in shapes that Go can call.
 #include <stdio.h>
 #include <string.h>
+#include <strings.h>
 
 #include "_cgo_export.h"
 
@@ -11,6 +12,12 @@ struct host_option *redact_next_option(struct host_link *list, struct host_optio
         return NULL;
     }
     return (struct host_option *)((char *)next - offsetof(struct host_option, link));
+}
+
+// Reads the option "active", which may be absent, as the host does.
+bool redact_means_inactive(const char *active)
+{
+    return active && (strcasecmp(active, "false") == 0 || strcmp(active, "0") == 0);
 }
 
 void redact_log(int level, const char *text)

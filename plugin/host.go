@@ -11,6 +11,8 @@ import "C"
 import (
 	"fmt"
 	"log/slog"
+	"slices"
+	"strings"
 	"time"
 	"unsafe"
 
@@ -33,22 +35,49 @@ type view struct {
 	options  []options.Pair
 	level    slog.Level
 	registry unsafe.Pointer // of metrics; nil until the host starts the instance
+	grace    *C.int         // an output's: the seconds that the host allows after SIGTERM
 }
 
 func viewFilter(filter *C.struct_host_filter) (view, error) {
 	v := new(C.struct_redact_view)
 	problem := C.redact_view_filter(filter, v)
-	if v.processor {
-		return newView(processorKind, v, problem)
+	if !v.processor {
+		return newView(filterKind, v, problem)
 	}
-	return newView(filterKind, v, problem)
+	processor, err := newView(processorKind, v, problem)
+	if err == nil {
+		if emitter := C.redact_emitter_before(filter); emitter != nil {
+			err = fmt.Errorf("as an input's processor after %s, it would miss the records that %[1]s emits while the input is paused: "+
+				"put redact under filters: with match: '*'", C.GoString(emitter))
+		}
+	}
+	return processor, err
 }
 
-func viewOutput(output unsafe.Pointer) (view, error) {
-	v := new(C.struct_redact_view)
-	problem := C.redact_view_output((*C.struct_host_go_output)(output), v)
-	return newView(outputKind, v, problem)
+// viewOutput also lifts the host's default limit on retries.
+func viewOutput(plugin unsafe.Pointer) (view, error) {
+	output, from := (*C.struct_host_go_output)(plugin), new(C.struct_redact_view)
+	v, err := newView(outputKind, from, C.redact_view_output(output, from))
+	if err != nil {
+		return v, err
+	}
+	kept := C.redact_settle_output(output, from.options)
+	switch v.grace = (*C.int)(kept.grace); {
+	case bool(kept.tls):
+		err = options.ErrTLS
+	case kept.host != nil || kept.port != 0:
+		err = options.ErrHostAndPort
+	}
+	return v, err
 }
+
+func (v view) isSwitchedOff() bool {
+	return slices.ContainsFunc(v.options, func(p options.Pair) bool {
+		return isActiveOption(p) && bool(C.redact_means_inactive(cString(p.Value)))
+	})
+}
+
+func isActiveOption(p options.Pair) bool { return strings.EqualFold(p.Key, "active") }
 
 func newView(k kind, from *C.struct_redact_view, problem *C.char) (view, error) {
 	if problem != nil {

@@ -23,6 +23,7 @@ type instance struct {
 	metrics     *metrics
 	stage       *stage.Stage
 	destination deliver.Destination // an output's
+	stopWaiting func()              // for the end of the host's grace
 
 	// A threaded input's timer may fire while the engine stops the instance.
 	lifetime sync.Mutex
@@ -35,9 +36,7 @@ func (v view) settings() (options.Settings, error) {
 		return options.Parse(options.Output, v.options)
 	}
 	// The host acts on "active", and leaves it in the list.
-	return options.Parse(options.Filter, slices.DeleteFunc(slices.Clone(v.options), func(p options.Pair) bool {
-		return strings.EqualFold(p.Key, "active")
-	}))
+	return options.Parse(options.Filter, slices.DeleteFunc(slices.Clone(v.options), isActiveOption))
 }
 
 // check loads all that the options name, and keeps nothing.
@@ -102,11 +101,14 @@ func (in *instance) open() error {
 		return err
 	}
 	if in.kind == outputKind {
-		if in.destination, err = deliver.Open(settings); err != nil {
-			return err
-		}
+		config := deliver.Config{Log: in.log.Logger}
+		config.GraceOver, in.stopWaiting = watchGrace(in.grace)
+		in.destination, err = deliver.Open(settings, config)
 	}
-	if err = in.openStage(settings); err != nil {
+	if err == nil {
+		err = in.openStage(settings)
+	}
+	if err != nil {
 		in.closeDestination()
 	}
 	return err
@@ -159,6 +161,9 @@ func stop(id uintptr) {
 }
 
 func (in *instance) closeDestination() {
+	if in.stopWaiting != nil {
+		in.stopWaiting()
+	}
 	if in.destination == nil {
 		return
 	}

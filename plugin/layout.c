@@ -26,13 +26,13 @@ static const char *missing_function(void)
 }
 
 // Copies through a pipe, so that a bad address is an error and not a crash.
-static bool peek(void *to, const void *from, ssize_t size)
+bool redact_peek(void *to, const void *from, size_t size)
 {
     int ends[2];
     if (pipe2(ends, O_CLOEXEC) != 0) {
         return false;
     }
-    bool copied = write(ends[1], from, size) == size && read(ends[0], to, size) == size;
+    bool copied = write(ends[1], from, size) == (ssize_t)size && read(ends[0], to, size) == (ssize_t)size;
     close(ends[0]);
     close(ends[1]);
     return copied;
@@ -41,7 +41,7 @@ static bool peek(void *to, const void *from, ssize_t size)
 static bool is_text(const char *address, const char *want)
 {
     char got[16];
-    return peek(got, address, strlen(want) + 1) && memcmp(got, want, strlen(want) + 1) == 0;
+    return redact_peek(got, address, strlen(want) + 1) && memcmp(got, want, strlen(want) + 1) == 0;
 }
 
 // Returns where an instance keeps its options, or -1. Every word of the blank
@@ -90,10 +90,10 @@ static bool filter_fields_are_in_place(void)
 static bool owns_counter(void *metrics, void **counter)
 {
     void *word;
-    if (!peek(&word, counter, sizeof word) || !is_text(word, "fluentbit")) {
+    if (!redact_peek(&word, counter, sizeof word) || !is_text(word, "fluentbit")) {
         return false;
     }
-    for (int i = 1; i < 32 && peek(&word, counter + i, sizeof word); i++) {
+    for (int i = 1; i < 32 && redact_peek(&word, counter + i, sizeof word); i++) {
         if (word == metrics) {
             return true;
         }
@@ -135,5 +135,53 @@ const char *redact_view_output(struct host_go_output *output, struct redact_view
     *view = (struct redact_view){flb_output_name(instance),
                                  (struct host_link *)((char *)instance + offset),
                                  flb_output_get_cmt_instance(instance), level, false};
+    return NULL;
+}
+
+// Returns where a native processor keeps its options, which tells the host's two layouts apart, or -1.
+ptrdiff_t redact_processor_options(void)
+{
+    if (missing_function() || !flb_processor_instance_get_property) {
+        return -1;
+    }
+    ptrdiff_t offset = find_options(flb_processor_instance_get_property);
+    return offset == HOST_3_PROCESSOR_OPTIONS || offset == HOST_4_PROCESSOR_OPTIONS ? offset : -1;
+}
+
+static bool processor_fields_are_in_place(void)
+{
+    struct host_processor *blank = calloc(BLANK_WORDS, sizeof(void *));
+    if (!blank) {
+        return false;
+    }
+    bool in_place = flb_processor_instance_get_name(blank) == blank->name;
+    flb_processor_instance_set_context(blank, blank);
+    in_place = in_place && blank->context == blank;
+    free(blank);
+    return in_place;
+}
+
+// The host exports no processor's own metrics, so the view has those of its input or output.
+const char *redact_view_processor(struct host_processor *processor, void *owner, struct redact_view *view)
+{
+    const char *missing = missing_function();
+    if (missing) {
+        return missing;
+    }
+    if (!flb_processor_instance_get_name || !flb_processor_instance_set_context ||
+        !flb_processor_instance_set_property || !flb_kv_item_destroy || !flb_input_get_cmt_instance ||
+        !ctr_encode_msgpack_create || !ctr_encode_msgpack_destroy || !ctr_decode_msgpack_create || !ctr_destroy ||
+        !cmt_encode_msgpack_create || !cmt_encode_msgpack_destroy || !cmt_decode_msgpack_create) {
+        return "it does not export a function that the plugin calls for traces and metrics";
+    }
+    ptrdiff_t offset = redact_processor_options();
+    int kind = offset < 0 ? 0 : redact_owner_kind(owner);
+    if (kind == 0 || !processor_fields_are_in_place()) {
+        return "its processors have an unknown layout";
+    }
+    void *metrics = (kind == HOST_INPUT ? flb_input_get_cmt_instance : flb_output_get_cmt_instance)(owner);
+    *view = (struct redact_view){flb_processor_instance_get_name(processor),
+                                 (struct host_link *)((char *)processor + offset), metrics,
+                                 processor->log_level, true};
     return NULL;
 }

@@ -2,17 +2,11 @@ package main
 
 import (
 	"errors"
-	"sync"
 	"sync/atomic"
 	"unsafe"
 
 	"github.com/flb-redact/flb-redact/internal/record"
 	"github.com/flb-redact/flb-redact/internal/stage"
-)
-
-const (
-	maxLabels  = 1000
-	otherLabel = "other"
 )
 
 type metric int
@@ -22,6 +16,7 @@ const (
 	redactedMetric
 	errorsMetric
 	matchesMetric
+	tagMatchesMetric
 	secretsMetric
 	lastSuccessMetric
 	sourceErrorsMetric
@@ -40,6 +35,7 @@ var metricDefinitions = [...]metricDefinition{
 	redactedMetric:     {name: "redacted_records_total", help: "Records rewritten."},
 	errorsMetric:       {name: "record_errors_total", help: "Records that could not be scanned as usual."},
 	matchesMetric:      {name: "matches_total", help: "Replacements, by secret or rule.", label: "label"},
+	tagMatchesMetric:   {name: "tag_matches_total", help: "Matches in the tag of a batch, by secret or rule.", label: "label"},
 	secretsMetric:      {name: "secrets", help: "Secrets in a source.", label: "source", gauge: true},
 	lastSuccessMetric:  {name: "source_last_success_seconds", help: "Unix time of a source's last good read.", label: "source", gauge: true},
 	sourceErrorsMetric: {name: "source_errors_total", help: "Failed reads of a source.", label: "source"},
@@ -52,8 +48,7 @@ var metricDefinitions = [...]metricDefinition{
 type metrics struct {
 	records, redacted, errors atomic.Uint64
 
-	matchesLock sync.Mutex
-	matches     map[string]int // every label that has a series, and its unpublished count
+	matches, tagMatches tally
 
 	name      string
 	host      [len(metricDefinitions)]hostMetric
@@ -69,7 +64,7 @@ func newMetrics(registry unsafe.Pointer, name string) (*metrics, error) {
 	if registry == nil {
 		return nil, errors.New("this Fluent Bit is not supported: its instances have no metrics where they should")
 	}
-	m := &metrics{name: name, matches: map[string]int{}, published: map[series]uint64{}}
+	m := &metrics{name: name, published: map[series]uint64{}}
 	for i, definition := range metricDefinitions {
 		var ok bool
 		if m.host[i], ok = newHostMetric(registry, definition); !ok {
@@ -88,15 +83,12 @@ func (m *metrics) count(result record.Result) {
 		return
 	}
 	m.redacted.Add(uint64(result.Redacted))
+	m.matches.add(result.Matches...)
+}
 
-	m.matchesLock.Lock()
-	defer m.matchesLock.Unlock()
-	for _, match := range result.Matches {
-		label := match.Label
-		if _, known := m.matches[label]; !known && len(m.matches) >= maxLabels {
-			label = otherLabel
-		}
-		m.matches[label] += match.Count
+func (m *metrics) countTag(labels []string) {
+	for _, label := range labels {
+		m.tagMatches.add(record.LabelCount{Label: label, Count: 1})
 	}
 }
 
@@ -106,9 +98,8 @@ func (m *metrics) publish(s *stage.Stage) {
 	m.write(recordsMetric, "", m.records.Swap(0))
 	m.write(redactedMetric, "", m.redacted.Swap(0))
 	m.write(errorsMetric, "", m.errors.Swap(0))
-	for label, count := range m.takeMatches() {
-		m.write(matchesMetric, label, uint64(count))
-	}
+	m.writeTally(matchesMetric, &m.matches)
+	m.writeTally(tagMatchesMetric, &m.tagMatches)
 	for _, source := range s.Sources() {
 		m.write(secretsMetric, source.Name, uint64(source.Secrets))
 		m.write(lastSuccessMetric, source.Name, uint64(max(0, source.LastSuccess.Unix())))
@@ -119,16 +110,10 @@ func (m *metrics) publish(s *stage.Stage) {
 	m.raise(cacheMissesMetric, "", misses)
 }
 
-func (m *metrics) takeMatches() map[string]int {
-	m.matchesLock.Lock()
-	defer m.matchesLock.Unlock()
-	taken := map[string]int{}
-	for label, count := range m.matches {
-		if count > 0 {
-			taken[label], m.matches[label] = count, 0
-		}
+func (m *metrics) writeTally(which metric, t *tally) {
+	for label, count := range t.take() {
+		m.write(which, label, uint64(count))
 	}
-	return taken
 }
 
 func (m *metrics) write(which metric, label string, value uint64) {

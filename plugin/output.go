@@ -46,18 +46,20 @@ func FLBPluginFlushCtx(context, data unsafe.Pointer, size C.size_t, cTag *C.char
 	}
 	defer in.survive()
 	tag, batch := borrow(unsafe.Pointer(cTag), int(C.strlen(cTag))), borrow(data, int(size))
+	cleanTag, tagLabels := in.redactTag(tag)
 	in.walk(tag, batch, func(result record.Result) {
 		redacted := result.Out
 		if redacted == nil {
 			redacted = batch
 		}
-		if err := in.destination.Send(string(tag), redacted); err != nil {
+		if err := in.destination.Send(string(cleanTag), redacted); err != nil {
 			in.log.Warn("could not deliver, and asked for a retry", "error", err)
 			status = output.FLB_RETRY
 			return
 		}
 		// Only now, so that a retried batch counts once.
 		in.metrics.count(result)
+		in.metrics.countTag(tagLabels)
 		status = output.FLB_OK
 	})
 	return status

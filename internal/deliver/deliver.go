@@ -4,7 +4,10 @@
 package deliver
 
 import (
+	"cmp"
+	"context"
 	"errors"
+	"log/slog"
 	"time"
 
 	"github.com/flb-redact/flb-redact/internal/options"
@@ -15,6 +18,7 @@ type Destination interface {
 	// Send takes Fluent Bit's MessagePack and does not keep it. It returns nil
 	// only after delivery; any error means that the batch should be sent again.
 	Send(tag string, batch []byte) error
+	// Close also ends any Send that is under way. It may be called again.
 	Close() error
 }
 
@@ -25,14 +29,25 @@ const (
 
 var errClosed = errors.New("the destination is closed")
 
+// Config is what a Destination needs besides the options.
+type Config struct {
+	Log *slog.Logger // nil for no messages
+	// GraceOver, if set, ends when the host wants to exit. From then on, a Send that stalls closes the destination.
+	GraceOver context.Context
+}
+
 // Open checks what it can without a peer, which need not be up yet.
-func Open(settings options.Settings) (Destination, error) {
+func Open(settings options.Settings, config Config) (d Destination, err error) {
 	switch settings.To.Kind {
 	case options.ToFile:
-		return openFile(settings.To.Address)
+		d, err = openFile(settings.To.Address)
 	case options.ToForward, options.ToForwardTLS:
-		return openForward(settings)
+		d, err = openForward(settings, cmp.Or(config.Log, slog.New(slog.DiscardHandler)))
 	default:
-		return openStdout()
+		d, err = openStdout()
 	}
+	if err == nil && config.GraceOver != nil {
+		d = hurried{d, config.GraceOver}
+	}
+	return d, err
 }

@@ -8,6 +8,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"log/slog"
 	"net"
 	"os"
 	"slices"
@@ -21,12 +22,18 @@ import (
 
 const maxAckBytes = 1024
 
-var errBadAck = errors.New("the answer is not this chunk's acknowledgement (a receiver with shared_key is not supported)")
+var (
+	errNoAck  = errors.New("no acknowledgement")
+	errBadAck = errors.New("the answer is not this chunk's acknowledgement (a receiver with shared_key is not supported)")
+)
 
-// forward speaks the Forward protocol's PackedForward mode, whose entries are
-// Fluent Bit's own bytes, so metadata and groups arrive as they were.
+const metadataAdvice = "records with metadata go in a form that only Fluent Bit takes; for Fluentd or Vector, set to_metadata: body"
+
+// forward speaks the Forward protocol's PackedForward mode.
 type forward struct {
 	address string
+	fold    bool      // metadata and groups into the body
+	advise  func()    // at the first record that keeps them
 	tls     *tlsFiles // nil for plain TCP
 	timeout time.Duration
 	closed  context.Context
@@ -36,8 +43,9 @@ type forward struct {
 	idle []net.Conn // at most one a worker
 }
 
-func openForward(settings options.Settings) (Destination, error) {
-	f := &forward{address: settings.To.Address, timeout: sendTimeout}
+func openForward(settings options.Settings, log *slog.Logger) (Destination, error) {
+	f := &forward{address: settings.To.Address, fold: settings.ToMetadataInBody, timeout: sendTimeout}
+	f.advise = sync.OnceFunc(func() { log.Info(metadataAdvice) })
 	if settings.To.Kind == options.ToForwardTLS {
 		f.tls = &tlsFiles{ca: settings.ToCAFile, cert: settings.ToCertFile, key: settings.ToKeyFile}
 		if _, err := f.tls.config(); err != nil {
@@ -49,8 +57,15 @@ func openForward(settings options.Settings) (Destination, error) {
 }
 
 func (f *forward) Send(tag string, batch []byte) error {
-	for _, part := range split(batch, maxChunkBytes) {
-		if err := f.sendChunk(tag, part); err != nil {
+	for _, part := range split(simplify(batch, f.fold), maxChunkBytes) {
+		if part.hasMetadata {
+			f.advise()
+		}
+		err := f.sendChunk(tag, part)
+		if errors.Is(err, errNoAck) && part.hasMetadata {
+			err = fmt.Errorf("%w (%s)", err, metadataAdvice)
+		}
+		if err != nil {
 			return fmt.Errorf("forward to %s: %w", f.address, err)
 		}
 	}
@@ -83,7 +98,13 @@ func packedForward(tag string, part chunk, id string) []byte {
 	b = msgp.AppendBytes(msgp.AppendString(b, tag), part.entries)
 	b = msgp.AppendMapHeader(b, 2)
 	b = msgp.AppendString(msgp.AppendString(b, "chunk"), id)
-	return msgp.AppendInt(msgp.AppendString(b, "size"), part.count)
+	b = msgp.AppendString(b, "size")
+	if part.hasMetadata {
+		// Fluentd would drop these entries and acknowledge them. A size that is no number makes
+		// it refuse the message instead, so they wait for a retry. Fluent Bit never reads the size.
+		b = msgp.AppendArrayHeader(b, 1)
+	}
+	return msgp.AppendInt(b, part.count)
 }
 
 func (f *forward) dial() (net.Conn, error) {
@@ -126,7 +147,7 @@ func awaitAck(conn io.Reader, id string) error {
 			break
 		}
 		if err != nil {
-			return fmt.Errorf("no acknowledgement: %w", err)
+			return fmt.Errorf("%w: %w", errNoAck, err)
 		}
 	}
 	return errBadAck
@@ -153,7 +174,6 @@ func (f *forward) keepIdle(conn net.Conn) bool {
 	return true
 }
 
-// Close also ends any Send that is under way.
 func (f *forward) Close() error {
 	f.close()
 	for conn := f.takeIdle(); conn != nil; conn = f.takeIdle() {

@@ -2,11 +2,13 @@ package deliver
 
 import (
 	"bytes"
+	"context"
 	"crypto/ed25519"
 	"crypto/rand"
 	"crypto/tls"
 	"crypto/x509"
 	"encoding/pem"
+	"errors"
 	"net"
 	"os"
 	"slices"
@@ -25,7 +27,13 @@ import (
 type message struct {
 	tag     string
 	entries []byte
-	size    int
+	size    string // as JSON
+}
+
+func toJSON(packed []byte) string {
+	var text strings.Builder
+	_, _ = msgp.UnmarshalAsJSON(&text, packed)
+	return text.String()
 }
 
 func ack(id string) []byte { return msgp.AppendString([]byte("\x81\xa3ack"), id) }
@@ -48,8 +56,7 @@ func serve(t *testing.T, config *tls.Config, answer func(id string) []byte) (opt
 				tag, rest, _ := msgp.ReadStringBytes(raw[1:])
 				entries, option, _ := msgp.ReadBytesZC(rest)
 				id, _, _ := msgp.ReadStringBytes(msgp.Locate("chunk", option))
-				size, _, _ := msgp.ReadIntBytes(msgp.Locate("size", option))
-				messages <- message{tag, entries, size}
+				messages <- message{tag, entries, toJSON(msgp.Locate("size", option))}
 				if answer == nil {
 					_, _ = conn.Read(make([]byte, 1))
 				} else {
@@ -76,7 +83,7 @@ func TestForwardDeliversForWorkersOverConnectionsThatDrop(t *testing.T) {
 	}
 	workers.Wait()
 	require.Len(t, messages, 12)
-	require.Equal(t, message{"app", batch, 2}, <-messages)
+	require.Equal(t, message{"app", batch, "[2]"}, <-messages)
 }
 
 func TestForwardFailsWithoutItsAcknowledgement(t *testing.T) {
@@ -104,6 +111,47 @@ func TestCloseEndsASend(t *testing.T) {
 	}()
 	require.ErrorIs(t, d.Send("t", entry("one")), net.ErrClosed)
 	require.ErrorIs(t, d.Send("t", entry("one")), errClosed)
+}
+
+func TestForwardSendsTheFormThatEveryReceiverTakes(t *testing.T) {
+	const time, body = "\xd7\x00\x65\x00\x00\x00\x1d\xcd\x65\x00", "\x81\xa3log\xa1x"
+	settings, messages := serve(t, nil, ack)
+	fraction := string(msgp.AppendFloat64(nil, 0x65000000+0.5))
+	require.NoError(t, open(t, settings).Send("app", []byte("\x92\x92"+time+"\x80"+body+"\x92"+time+body+"\x92\x92"+fraction+"\xde\x00\x00"+body)))
+	require.Equal(t, message{"app", bytes.Repeat([]byte("\x92"+time+body), 3), "3"}, <-messages)
+}
+
+func TestForwardFoldsMetadataAndGroupsIntoTheBody(t *testing.T) {
+	settings, messages := serve(t, nil, ack)
+	settings.ToMetadataInBody = true
+	start := slices.Concat(groupStart, []byte("\x00\x00\x00\x00\x80\x81\xa8resource\x01"))
+	taken := []byte("\x92\x92\x07\x81\xa1m\x02\x81\xacflb_metadata\xc0")
+	require.NoError(t, open(t, settings).Send("app", slices.Concat(start, entry("in"), endMarker, taken)))
+
+	got := <-messages
+	first, second := cutValue(got.entries)
+	assert.Equal(t, "2", got.size)
+	assert.JSONEq(t, `{"log":"in","flb_metadata":{"m":1},"flb_group":{"resource":1}}`, toJSON(first[11:]))
+	assert.JSONEq(t, `[7,{"flb_metadata":null,"flb_metadata_2":{"m":2}}]`, toJSON(second))
+}
+
+func TestForwardSaysWhyMetadataMayBeRefused(t *testing.T) {
+	settings, _ := serve(t, nil, func(string) []byte { return nil })
+	require.ErrorContains(t, open(t, settings).Send("app", entry("one")), "to_metadata: body")
+}
+
+func TestAfterTheGraceOnlyAStalledPeerIsGivenUp(t *testing.T) {
+	graceOver, end := context.WithCancel(t.Context())
+	end()
+	send := func(answer func(string) []byte) error {
+		settings, _ := serve(t, nil, answer)
+		d, err := Open(settings, Config{GraceOver: graceOver})
+		require.NoError(t, err)
+		defer func() { assert.NoError(t, d.Close()) }()
+		return errors.Join(d.Send("t", entry("one")), d.Send("t", entry("two")))
+	}
+	require.NoError(t, send(ack))
+	require.ErrorIs(t, send(nil), errClosed)
 }
 
 // identity writes a self-signed certificate and its key to one file.
@@ -142,7 +190,7 @@ func TestForwardOverTLS(t *testing.T) {
 
 	for _, key := range []string{stranger, "canary7x41"} {
 		settings.ToKeyFile = key
-		_, err := Open(settings)
+		_, err := Open(settings, Config{})
 		require.ErrorContains(t, err, "to_key_file")
 		require.NotContains(t, err.Error(), "canary")
 	}
@@ -152,7 +200,7 @@ func TestSplitKeepsRecordsInTheirGroups(t *testing.T) {
 	start := slices.Concat(groupStart, []byte("\x00\x00\x00\x00\x80\x81\xa8resource\x80"))
 	a, b, c := entry(strings.Repeat("a", 99)), entry(strings.Repeat("b", 99)), entry(strings.Repeat("c", 99))
 	batch := slices.Concat(start, a, b, endMarker, c)
-	require.Equal(t, []chunk{{batch, 5}}, split(batch, len(batch)))
-	require.Equal(t, []chunk{{slices.Concat(start, a, endMarker), 3}, {slices.Concat(start, b, endMarker), 3}, {c, 1}}, split(batch, 1))
+	require.Equal(t, []chunk{{batch, 5, true}}, split(batch, len(batch)))
+	require.Equal(t, []chunk{{slices.Concat(start, a, endMarker), 3, true}, {slices.Concat(start, b, endMarker), 3, true}, {c, 1, true}}, split(batch, 1))
 	require.Empty(t, split(nil, 1))
 }

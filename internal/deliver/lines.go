@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"sync"
 	"syscall"
 	"time"
 
@@ -21,6 +22,12 @@ type lines struct {
 	owned   io.Closer     // may be nil
 	turn    chan struct{} // held during a write
 	timeout time.Duration
+	closed  chan struct{}
+	closing sync.Once
+}
+
+func newLines(turn chan struct{}, write func(text []byte) error) *lines {
+	return &lines{write: write, turn: turn, timeout: sendTimeout, closed: make(chan struct{})}
 }
 
 // Send gives up on a stalled pipe or disk. Such a write cannot be cancelled,
@@ -35,6 +42,8 @@ func (l *lines) Send(_ string, batch []byte) error {
 	case l.turn <- struct{}{}:
 	case <-deadline:
 		return errStalled
+	case <-l.closed:
+		return errClosed
 	}
 	done := make(chan error, 1)
 	go func() {
@@ -46,14 +55,18 @@ func (l *lines) Send(_ string, batch []byte) error {
 		return err
 	case <-deadline:
 		return errStalled
+	case <-l.closed:
+		return errClosed
 	}
 }
 
-func (l *lines) Close() error {
-	if l.owned == nil {
-		return nil
-	}
-	return l.owned.Close()
+func (l *lines) Close() (err error) {
+	l.closing.Do(func() {
+		if close(l.closed); l.owned != nil {
+			err = l.owned.Close()
+		}
+	})
+	return err
 }
 
 // openStdout writes to a copy of the descriptor: on a broken pipe at
@@ -74,7 +87,7 @@ var stdoutTurn = make(chan struct{}, 1)
 
 func newStream(w io.Writer) *lines {
 	torn := false
-	return &lines{turn: stdoutTurn, timeout: sendTimeout, write: func(text []byte) error {
+	return newLines(stdoutTurn, func(text []byte) error {
 		if torn { // a stream cannot take half a line back, only end it
 			text = append([]byte{'\n'}, text...)
 		}
@@ -83,7 +96,7 @@ func newStream(w io.Writer) *lines {
 			torn = text[n-1] != '\n'
 		}
 		return err
-	}}
+	})
 }
 
 func openFile(path string) (Destination, error) {
@@ -91,7 +104,7 @@ func openFile(path string) (Destination, error) {
 		return nil, fmt.Errorf("to: %w", err)
 	}
 	write := func(text []byte) error { return appendToFile(path, text) }
-	return &lines{turn: make(chan struct{}, 1), timeout: sendTimeout, write: write}, nil
+	return newLines(make(chan struct{}, 1), write), nil
 }
 
 // appendToFile opens the path for each batch, and so follows any kind of log rotation.

@@ -26,7 +26,7 @@ func line(text string) string { return string(record.AppendJSONLines(nil, entry(
 
 func open(t *testing.T, settings options.Settings) Destination {
 	t.Helper()
-	d, err := Open(settings)
+	d, err := Open(settings, Config{})
 	require.NoError(t, err)
 	t.Cleanup(func() { assert.NoError(t, d.Close()) })
 	return d
@@ -57,7 +57,7 @@ func TestFileFollowsRotationAndEndsATornLine(t *testing.T) {
 	require.Equal(t, "{\"torn\n"+line("one"), read(t, path+".1"))
 	require.Equal(t, strings.Repeat(line("two"), 8), read(t, path))
 
-	_, err := Open(toFile(path + ".d/out.log"))
+	_, err := Open(toFile(path+".d/out.log"), Config{})
 	require.ErrorIs(t, err, os.ErrNotExist)
 }
 

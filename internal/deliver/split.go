@@ -19,13 +19,15 @@ var (
 
 // A chunk is the entries of one Forward message.
 type chunk struct {
-	entries []byte
-	count   int
+	entries     []byte
+	count       int
+	hasMetadata bool // some entry is [[time, metadata], body]
 }
 
 func (c *chunk) add(entry []byte) {
 	c.entries = append(c.entries, entry...)
 	c.count++
+	c.hasMetadata = c.hasMetadata || msgp.NextType(entry[1:]) == msgp.ArrayType
 }
 
 // split cuts a batch between records into chunks of about limit bytes. A group
@@ -36,13 +38,8 @@ func split(batch []byte, limit int) []chunk {
 	var openGroup []byte
 	holdsRecord := false
 	for len(batch) > 0 {
-		rest, err := msgp.Skip(batch)
-		if err != nil {
-			rest = nil
-		}
-		entry := batch[:len(batch)-len(rest)]
-		batch = rest
-
+		var entry []byte
+		entry, batch = cutValue(batch)
 		starts, ends := bytes.HasPrefix(entry, groupStart), bytes.HasPrefix(entry, groupEnd)
 		if holdsRecord && !ends && len(next.entries)+len(entry) > limit {
 			if openGroup != nil {

@@ -37,6 +37,8 @@ type Settings struct {
 	ToCAFile   string
 	ToCertFile string
 	ToKeyFile  string
+
+	ToMetadataInBody bool
 }
 
 // Forever is the KeepOldValues that never runs out.

@@ -11,6 +11,7 @@
 //   [INPUT]      unix_path, for Forward messages; or path, read once
 //   [FILTER]     redact
 //   [PROCESSOR]  redact, which a reload does not check
+//   [TRACES]     redact, which is only started, since this host lacks what it needs
 //   [OUTPUT]     redact; file, which appends the batch to path/file; stdout
 //
 // Two tags ask for what a real host cannot be made to do: under "no-memory",
@@ -43,6 +44,7 @@ struct pipeline {
     int count;
     void *objects[MAX_OBJECTS];
     struct filter_plugin filter;
+    struct processor_plugin processor;
     struct go_definition definition;
     void *go_object;
     int log_level;
@@ -128,7 +130,9 @@ static struct pipeline *load(void)
             flb_log_print(1, NULL, 0, "%s", dlerror());
             exit(1);
         }
-        if (strncmp(basename(object_paths[i]), "flb-", 4) == 0) {
+        if (strncmp(basename(object_paths[i]), "flb-processor_", 14) == 0) {
+            memcpy(&p->processor, dlsym(p->objects[i], "processor_redact_plugin"), sizeof p->processor);
+        } else if (strncmp(basename(object_paths[i]), "flb-", 4) == 0) {
             memcpy(&p->filter, dlsym(p->objects[i], "filter_redact_plugin"), sizeof p->filter);
         } else {
             p->go_object = p->objects[i];
@@ -169,6 +173,9 @@ static bool start_instance(struct pipeline *p, struct instance *s)
     s->first_counter = cmt_counter_create(s->metrics, "fluentbit", "filter", "records_total", "", 0, NULL);
     if (is_filter(s) && is_active(s)) {
         return p->filter.pre_run(s, p, NULL) == 0 && p->filter.init(s, p, NULL) == 0;
+    }
+    if (is(s, "traces", "redact")) {
+        return p->processor.init(s, s, 0, p) == 0;
     }
     if (is(s, "output", "redact")) {
         struct go_plugin plugin = {.instance = s, .context = &s->context};

@@ -51,6 +51,13 @@ struct filter_plugin {
     struct link siblings;
 };
 
+struct processor_plugin {
+    int flags;
+    char *name, *description;
+    void *config_map;
+    int (*init)(struct instance *, void *, int, void *);
+};
+
 struct go_definition {
     int type, proxy, flags;
     char *name, *description;
