@@ -63,6 +63,7 @@ func bestHost(t *testing.T) host {
 
 func realHost(t *testing.T, needs string) host {
 	t.Helper()
+	_ = os.Getenv("FLUENT_BIT") // go test's cache does not see what TestMain reads
 	if fluentBit == "" {
 		t.Skip("needs a real Fluent Bit for " + needs)
 	}

@@ -51,11 +51,15 @@ func dryRun(t *testing.T, p *pipeline, where place) {
 	p.start(at(where, p.secrets("S=tulip-9042")))
 	require.Zero(t, p.exitCode())
 
-	if p.host.real && hostSays(t, p.host, "--version") < "Fluent Bit v5" {
+	if p.host.real && hostIsBefore(t, "5") {
 		t.Skip("--dry-run does not ask filters before 5.0")
 	}
 	p.start(at(where, "secrets_file "+p.path("gone.env")))
 	p.refused("gone.env")
+}
+
+func hostIsBefore(t *testing.T, version string) bool {
+	return hostSays(t, realHost(t, "its version"), "--version") < "Fluent Bit v"+version
 }
 
 func hostSays(t *testing.T, h host, flag string) string {

@@ -32,9 +32,13 @@ func startRelay(t *testing.T, input, filters, output string) relay {
 func startRedactingRelay(t *testing.T, where place) relay {
 	options := "name: redact, secrets_file: " + newFolder(t).write("secrets.env", "S="+shopSecret)
 	filter := fmt.Sprintf(`{%s, match: "*"}`, options)
-	processors := fmt.Sprintf("processors: {traces: [{%s, alias: spans}], metrics: [{%[1]s, alias: points}]}", options)
+	traces, metrics := "traces: [{"+options+", alias: spans}]", "metrics: [{"+options+", alias: points}]"
+	processors := "processors: {" + traces + ", " + metrics + "}"
 	switch where {
 	case asOutputProcessor:
+		if hostIsBefore(t, "4.1") {
+			return startRelay(t, "processors: {"+metrics+"}", filter, "processors: {"+traces+"}")
+		}
 		return startRelay(t, "", filter, processors)
 	case asThreadedProcessor:
 		return startRelay(t, "threaded: on, "+processors, filter, "")
@@ -44,8 +48,9 @@ func startRedactingRelay(t *testing.T, where place) relay {
 
 var plantedLabels = strings.NewReplacer(shopSecret, "[redacted S]", shopPassword, "[redacted rule:assignment]")
 
-// requireSameButForLabels takes a repeat for none, since the SDK sends again what a reload cut off.
-func requireSameButForLabels(t *testing.T, plain, redacted relay) {
+// stopAndCompare returns the items that arrived without the plugin, with labels put in, and those that arrived with it.
+// It takes a repeat for none, since the SDK sends again what a reload cut off.
+func stopAndCompare(t *testing.T, plain, redacted relay) (want, got []string) {
 	t.Helper()
 	texts := func(r relay, replacer *strings.Replacer) (all []string) {
 		for _, item := range r.receiver.received() {
@@ -65,11 +70,13 @@ func requireSameButForLabels(t *testing.T, plain, redacted relay) {
 	arrived := string(redacted.receiver.read("items"))
 	require.False(t, strings.Contains(arrived, shopSecret) || strings.Contains(arrived, shopPassword), "a secret arrived")
 
-	want, got := texts(plain, plantedLabels), texts(redacted, strings.NewReplacer())
-	for i := range min(len(want), len(got)) {
-		require.Equal(t, want[i], got[i])
+	want, got = texts(plain, plantedLabels), texts(redacted, strings.NewReplacer())
+	for _, item := range got {
+		if i, found := slices.BinarySearch(want, item); !found {
+			require.Equal(t, want[min(i, len(want)-1)], item)
+		}
 	}
-	require.Len(t, got, len(want))
+	return want, got
 }
 
 func TestTelemetry(t *testing.T) {
@@ -89,7 +96,8 @@ func TestTelemetry(t *testing.T) {
 			assert.InDelta(t, rounds*spansInARound/2, samples[`redacted_records_total{name="spans"}`], rounds, "and the resource's")
 			assert.InDelta(t, rounds*spansInARound/4, samples[`matches_total{name="spans",label="rule:assignment"}`], 0)
 
-			requireSameButForLabels(t, plain, redacted)
+			want, got := stopAndCompare(t, plain, redacted)
+			assert.Zero(t, len(want)-len(got), "items lost")
 			assert.Equal(t, rounds*spansInARound, redacted.receiver.count("traces"))
 			assert.Equal(t, rounds*logsInARound, redacted.receiver.count("logs"))
 			for _, item := range redacted.receiver.received() {
@@ -122,8 +130,12 @@ func TestTelemetryUnderLoadAndThroughReloads(t *testing.T) {
 			keepsFlowing()
 			require.NoError(t, more.Close())
 			require.Zero(t, sender.exitCode())
-			requireSameButForLabels(t, plain, redacted)
-			t.Log(len(redacted.receiver.received()), "items")
+			want, got := stopAndCompare(t, plain, redacted)
+			t.Log(len(got), "items of", len(want))
+			// Older hosts accept what comes while they reload, and drop it, with or without the plugin.
+			if !hostIsBefore(t, "5") {
+				assert.Zero(t, len(want)-len(got), "items lost")
+			}
 		})
 	}
 }
@@ -174,6 +186,24 @@ func TestProcessorRefusals(t *testing.T) {
 			assert.Contains(t, p.log(), reason)
 			assert.NotContains(t, p.log(), `"message"=>"dummy"`)
 		})
+	}
+}
+
+func TestProcessorRefusesOutputsThatWouldUndoIt(t *testing.T) {
+	t.Parallel()
+	start := func(signal string) *process {
+		return runYAML(newFolder(t), "", fmt.Sprintf(`inputs: [{name: dummy}],
+			outputs: [{name: forward, alias: next, match: none, host: 127.0.0.1, processors: {%s: [{name: redact}]}}]`, signal))
+	}
+	p := start("traces")
+	assert.Positive(t, p.exitCode())
+	assert.Contains(t, p.log(), "stale memory")
+
+	if p = start("metrics"); hostIsBefore(t, "4.1") {
+		assert.Positive(t, p.exitCode())
+		assert.Contains(t, p.log(), "loses the metrics")
+	} else {
+		p.waitForLog("] started")
 	}
 }
 

@@ -24,9 +24,11 @@ const char *redact_view_processor(struct host_processor *processor, void *owner,
 // layout.c, for the rest of the C.
 bool redact_peek(void *to, const void *from, size_t size);
 ptrdiff_t redact_processor_options(void);
+const char *redact_numbered_name(void *output);
 
 // chain.c
 int redact_owner_kind(void *owner);
+const char *redact_unsafe_output(struct host_processor *processor, void *owner);
 const char *redact_emitter_before(struct host_filter *filter);
 
 // processor.c

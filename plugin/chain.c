@@ -32,6 +32,22 @@ int redact_owner_kind(void *owner)
     return 0;
 }
 
+// After an output's processors the host keeps the size of its buffer, not of what is in it.
+// Returns what that would do to this signal on this output, or null.
+const char *redact_unsafe_output(struct host_processor *processor, void *owner)
+{
+    if (redact_owner_kind(owner) != HOST_OUTPUT) {
+        return NULL;
+    }
+    if (processor->signal == HOST_METRICS && !flb_supervisor_run) {
+        return "before 4.1, Fluent Bit loses the metrics that an output's processor changes";
+    }
+    if (processor->signal == HOST_TRACES && strncmp(redact_numbered_name(owner), "forward.", 8) == 0) {
+        return "the forward output sends stale memory, secrets included, after the traces that its processor changes";
+    }
+    return NULL;
+}
+
 static bool has_emitter(struct host_unit *unit)
 {
     if (strcasecmp(unit->name, "multiline") == 0) {

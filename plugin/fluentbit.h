@@ -160,6 +160,7 @@ struct host_go_output {
 
 HOST_EXPORT int flb_main(int, char **);
 HOST_EXPORT int flb_notification_enqueue(); // never called: it first appears in 3.2
+HOST_EXPORT int flb_supervisor_run();       // likewise, in 4.1
 HOST_EXPORT void flb_log_print(int level, const char *file, int line, const char *format, ...);
 
 HOST_EXPORT struct host_option *flb_kv_item_create(struct host_link *list, char *key, char *value);

@@ -148,6 +148,13 @@ ptrdiff_t redact_processor_options(void)
     return offset == HOST_3_PROCESSOR_OPTIONS || offset == HOST_4_PROCESSOR_OPTIONS ? offset : -1;
 }
 
+// Returns a name such as "forward.0", which the host's accessor gives only where there is no alias.
+const char *redact_numbered_name(void *output)
+{
+    static void *blank[BLANK_WORDS];
+    return (char *)output + (flb_output_name(blank) - (char *)blank);
+}
+
 static bool processor_fields_are_in_place(void)
 {
     struct host_processor *blank = calloc(BLANK_WORDS, sizeof(void *));

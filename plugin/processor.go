@@ -44,6 +44,10 @@ func viewProcessor(processor *C.struct_host_processor, owner unsafe.Pointer) (vi
 		err = errNotForLogs // the host would pass every record
 	case !bool(flat):
 		err = errNestedMap
+	default:
+		if harm := C.redact_unsafe_output(processor, owner); harm != nil && !v.isSwitchedOff() {
+			err = errors.New(C.GoString(harm) + ": put redact among the input's processors")
+		}
 	}
 	return v, err
 }

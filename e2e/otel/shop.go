@@ -46,7 +46,8 @@ func newShop(s sdk) (*shop, error) {
 		database: s.traces.Tracer("shop/sql "+secret, trace.WithInstrumentationAttributes(scope)),
 		logger:   s.logs.Logger("shop/log", log.WithInstrumentationAttributes(scope)),
 	}
-	meter := s.metrics.Meter("shop/meter "+secret, metric.WithInstrumentationAttributes(scope))
+	// With no attributes, since Fluent Bit 4.2's own output crashes on a meter's.
+	meter := s.metrics.Meter("shop/meter " + secret)
 	var errs [6]error
 	p.requests, errs[0] = meter.Int64Counter("shop.requests", metric.WithDescription("Requests."), metric.WithUnit("{request}"))
 	p.named, errs[1] = meter.Int64Counter("shop.tenant."+secret, metric.WithDescription("Requests of "+secret+"."))
