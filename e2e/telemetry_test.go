@@ -115,21 +115,15 @@ func TestTelemetryUnderLoadAndThroughReloads(t *testing.T) {
 		t.Run(string(where), func(t *testing.T) {
 			t.Parallel()
 			plain, redacted := startRelay(t, "", "", ""), startRedactingRelay(t, where)
-			cmd := sendOTLP(t, 0, plain.port, redacted.port)
-			more, err := cmd.StdinPipe()
-			require.NoError(t, err)
-			sender := startProcess(newFolder(t), cmd)
-			keepsFlowing := func() {
-				enough := redacted.receiver.count("traces") + 10*spansInARound
-				redacted.waitFor("more spans", func() bool { return redacted.receiver.count("traces") >= enough })
-			}
+			// Each load ends by itself, since 4.2 puts a reload off for as long as data keeps coming.
 			for range 3 {
-				keepsFlowing()
+				underWay := redacted.receiver.count("traces") + spansInARound
+				sender := startProcess(newFolder(t), sendOTLP(t, 60, plain.port, redacted.port))
+				redacted.waitFor("the load", func() bool { return redacted.receiver.count("traces") >= underWay })
 				require.True(t, redacted.reload())
+				require.Zero(t, sender.exitCode())
 			}
-			keepsFlowing()
-			require.NoError(t, more.Close())
-			require.Zero(t, sender.exitCode())
+			require.Zero(t, startProcess(newFolder(t), sendOTLP(t, 1, plain.port, redacted.port)).exitCode())
 			want, got := stopAndCompare(t, plain, redacted)
 			t.Log(len(got), "items of", len(want))
 			// Older hosts accept what comes while they reload, and drop it, with or without the plugin.

@@ -16,18 +16,32 @@ import (
 
 var checkCommand = command{
 	name:     "check",
-	summary:  "load the options, and list the secrets and rules in force",
+	summary:  "list the secrets and rules in force, or the ways round them in a configuration",
 	operands: "[FLAG...]",
 	details: `Loads the options as the plugin would. Lists each secret's name, its source and how it will
 match, and then the rules. It never prints a value. It exits with 1 if an entry was refused.
 
-Example:
-  flb-redact check --secrets-dir /run/secrets --rules identity`,
+With --config, it reads a Fluent Bit configuration instead. It loads the options of each instance,
+and lists every way round them, with its mend. It exits with 1 if there is one.
+
+Examples:
+  flb-redact check --secrets-dir /run/secrets --rules identity
+  flb-redact check --config /etc/fluent-bit/fluent-bit.yaml`,
 	declare: func(flags *pflag.FlagSet) action {
+		config := flags.String("config", "", "a Fluent Bit configuration, YAML or classic, or values for its Helm chart, at `PATH`")
+		noFiles := flags.Bool("no-sources", false, "with --config: read no secrets, keys or rule files, as where they are not mounted")
 		pairs := optionFlags(flags)
 		return func(c *console, files []string) error {
 			if len(files) > 0 {
-				return errors.New("check reads no logs; name a file of secrets with --secrets-file")
+				return errors.New("check reads no logs; name a file of secrets with --secrets-file, or a configuration with --config")
+			}
+			switch {
+			case flags.Changed("config") && len(*pairs) > 0:
+				return errors.New("--config takes each instance's options from the file, so give no others")
+			case flags.Changed("config"):
+				return c.checkConfig(*config, !*noFiles)
+			case *noFiles:
+				return errors.New("--no-sources needs --config")
 			}
 			s, err := c.openStage(*pairs, readOnce)
 			if err != nil {

@@ -3,8 +3,6 @@
 //
 //	otel send ROUNDS ADDRESS...   the SDK's logs, spans and metrics, each request to every address
 //	otel receive ADDRESS          prints a line of JSON for each log record, span and metric
-//
-// With ROUNDS 0, it sends until standard input is closed.
 package main
 
 import (

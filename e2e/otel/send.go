@@ -3,9 +3,7 @@ package main
 import (
 	"context"
 	"errors"
-	"io"
 	"net/http"
-	"os"
 	"time"
 
 	"go.opentelemetry.io/otel/attribute"
@@ -55,15 +53,7 @@ func send(rounds int, addresses []string) error {
 	if err != nil {
 		return err
 	}
-	wanted, stop := context.WithCancel(ctx)
-	defer stop()
-	if rounds == 0 {
-		go func() {
-			_, _ = io.Copy(io.Discard, os.Stdin)
-			stop()
-		}()
-	}
-	for round := 0; wanted.Err() == nil && (rounds == 0 || round < rounds); round++ {
+	for range rounds {
 		for request := range requestsInARound {
 			shop.serve(ctx, request)
 		}
