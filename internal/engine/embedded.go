@@ -37,7 +37,7 @@ func (s *search) embed() {
 }
 
 // findAcrossTokens finds the registered secrets in a host's text that no one node shows: those that reach
-// across tokens, and those that start or end inside an escape. It also marks the nodes that are quiet.
+// across tokens, and those that start or end inside an escape. It does the same for files' rules, and marks the nodes that are quiet.
 func (s *search) findAcrossTokens(host, root int) {
 	text, nodes := s.record.Nodes[host].Text, s.record.Nodes[root:]
 	cursor := s.NewCursor(text)
@@ -49,12 +49,18 @@ func (s *search) findAcrossTokens(host, root int) {
 	s.resolveSecrets()
 	s.separate()
 	given := len(s.fresh)
-	for _, f := range s.findings {
+	secrets := len(s.findings)
+	if !s.record.Nodes[host].Is(fields.SkipsRules) {
+		for _, m := range s.runFileRules(text) { // an expression may span any number of tokens
+			s.findings = append(s.findings, Finding{Span: m.Span, rule: m.Rule})
+		}
+	}
+	for i, f := range s.findings {
 		first := max(0, sort.Search(len(nodes), func(i int) bool { return nodes[i].Start > f.Start })-1)
-		if n := &nodes[first]; n.IsContainer() && n.Span == f.Span {
+		if n := &nodes[first]; n.IsContainer() && n.Span == f.Span && i < secrets {
 			f.Node = int32(root + first)
 			s.fresh = append(s.fresh, f)
-		} else if content := contentOf(n); n.IsContainer() || n.Is(fields.Escaped) || f.Start < content.Start || f.End > content.End {
+		} else if content := contentOf(n); i >= secrets || n.IsContainer() || n.Is(fields.Escaped) || f.Start < content.Start || f.End > content.End {
 			s.split(f, text, root+first)
 		}
 	}

@@ -23,6 +23,7 @@ type pass struct {
 	keywords []rules.Hit
 	matches  []rules.Match
 	opaque   []Span
+	joined   []byte
 	labels   labels
 	recent   recent
 	runs     runs
@@ -36,7 +37,8 @@ type pass struct {
 type field struct {
 	text       []byte
 	first      scan.Block
-	given      []Finding // secrets that were found in the text round it
+	given      []Finding // found in the JSON text round it
+	key        []byte    // set if a file's rule may match it together with the text
 	skipsRules bool
 }
 
@@ -50,7 +52,7 @@ func (p *pass) stop() {
 
 // mayMatch reports whether a field has a candidate, or a name that may give it a finding.
 func (p *pass) mayMatch(f *field) bool {
-	return f.first.Found() || len(f.given) > 0 || p.input.Whole || p.thorough || p.mayMatchByOwnName(p.input.Name, f.text) ||
+	return f.first.Found() || len(f.given) > 0 || f.key != nil || p.input.Whole || p.thorough || p.mayMatchByOwnName(p.input.Name, f.text) ||
 		!f.skipsRules && (p.rules.Applies(p.input.Binding) || p.rules.MayMatchWithoutKeyword(f.text))
 }
 
@@ -61,7 +63,14 @@ func (r *Redactor) mayMatchByOwnName(name, text []byte) bool {
 // find leaves a field's findings in p.findings, in order and apart.
 func (p *pass) find(f *field) {
 	p.findSecrets(f.text, f.first)
-	p.findings, p.matches = append(p.findings, f.given...), p.matches[:0]
+	p.matches = p.matches[:0]
+	for _, given := range f.given {
+		if given.rule == nil {
+			p.findings = append(p.findings, given)
+		} else if !f.skipsRules {
+			p.matches = append(p.matches, rules.Match{Span: given.Span, Rule: given.rule})
+		}
+	}
 	if p.mayMatchByOwnName(p.input.Name, f.text) {
 		p.findByKey(p.input.Name)
 	}
@@ -72,6 +81,9 @@ func (p *pass) find(f *field) {
 		p.runRules(f)
 	}
 	p.matches = p.runs.appendMatches(p.matches)
+	if f.key != nil && !f.skipsRules {
+		p.runFileRulesWithKey(f.key, f.text)
+	}
 	p.paintRules(p.policy.dropAllowed(p.matches, f.text))
 	p.unsettled = p.unsettled || p.thorough
 }
@@ -82,15 +94,19 @@ func (p *pass) runRules(f *field) {
 	if !p.rules.HasWork(&p.input) {
 		return
 	}
+	p.input.Hits, p.input.Opaque = p.sortedKeywords(), p.findOpaque()
+	p.matches = append(p.matches, p.ruler.Find(p.rules, &p.input)...)
+	p.unsettled = p.unsettled || len(p.keywords) > 0 || len(p.matches) > 0 || p.rules.Always()
+}
+
+func (p *pass) sortedKeywords() []rules.Hit {
 	slices.SortFunc(p.keywords, func(a, b rules.Hit) int {
 		if a.At != b.At {
 			return a.At - b.At
 		}
 		return a.Keyword - b.Keyword
 	})
-	p.input.Hits, p.input.Opaque = slices.Compact(p.keywords), p.findOpaque()
-	p.matches = append(p.matches, p.ruler.Find(p.rules, &p.input)...)
-	p.unsettled = p.unsettled || len(p.keywords) > 0 || len(p.matches) > 0 || p.rules.Always()
+	return slices.Compact(p.keywords)
 }
 
 // findInDecoded appends the findings in a text that was decoded out of p's, by their places in that text.

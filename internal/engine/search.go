@@ -167,7 +167,7 @@ func (s *search) findInField(i int, given []Finding) bool {
 			s.input.Name = s.record.Nodes[binding.Name].Text
 		}
 	}
-	if n.Kind != fields.Fraction {
+	if in.key = s.keyForFileRules(i, binding); n.Kind != fields.Fraction {
 		in.first = s.firstOf(i)
 	}
 	wasIdle := true

@@ -67,7 +67,7 @@ var glued = strings.Fields("password passwd passphrase pwd secret token apikey a
 // roles are those that a name has by its last word.
 var roles = map[Role]string{
 	Naming: `name key field path loc location param parameter property attribute header label variable var option setting column
-		id type pointer`,
+		id type pointer keys names fields`,
 	// After a credential's name, the words of these two still mean the credential, as in password_hash.
 	Value: `value values val input string plain plaintext old new current previous before after actual given received`,
 	Holding: `str data text clear raw base b hex pem json encoded enc encrypted hash confirm confirmation repeat again retype from to

@@ -165,7 +165,7 @@ func (b *Binder) underKey(outer Binding, m member) Binding {
 		return own
 	}
 	inherited, loose := b.inherit(outer, m)
-	if inherited != names.Unknown && (m.Kind == names.Unknown || inherited < m.Kind && m.Kind.IsCredential() && !m.Is(names.Naming) || outer.kind == names.Sensitive) {
+	if inherited != names.Unknown && (m.Kind == names.Unknown || inherited < m.Kind && m.Kind.IsCredential() || outer.kind == names.Sensitive) {
 		own.kind, own.rule, own.loose, own.own = inherited, outer.rule, loose, false
 		if !outer.kind.IsCredential() && !outer.kind.IsHeader() {
 			own.rule = ruleOf(inherited)
@@ -195,6 +195,8 @@ func (b *Binder) inherit(outer Binding, m member) (kind names.Kind, loose bool) 
 		return max(under, names.Token), true
 	case m.Is(names.Holding):
 		return under, outer.loose
+	case under == names.Secrets && m.Kind == names.BareKey:
+		return names.Token, true
 	case under > names.Secrets || m.Is(names.Describing|names.Counting|names.Naming) || m.Is(names.Identifying) && under != names.Secrets:
 		return names.Unknown, false
 	}

@@ -2,6 +2,7 @@ package rules
 
 import (
 	"bytes"
+	"slices"
 
 	"github.com/flb-redact/flb-redact/internal/engine/ascii"
 	"github.com/flb-redact/flb-redact/internal/engine/names"
@@ -17,15 +18,18 @@ var (
 	operators = ascii.WordsOf("await new async function func lambda yield typeof not try require")
 	receivers = ascii.WordsOf(`self this cls $this config conf cfg settings options opts args params props env os process req request
 		ctx context var local data excluded`)
-	statements = ascii.WordsOf("const let var val final def func fn function return if elif assert set where and private public static")
-	identifier = ascii.Alnum.With("_.$@?")
+	statements  = ascii.WordsOf("const let var val final def func fn function return if elif assert set where and private public static")
+	prefixSigns = ascii.Of("!&*(+")
+	afterItem   = [...]string{" =", " |", " ??", " &&", " }", " )"}
+	identifier  = ascii.Alnum.With("_.$@?")
 )
 
 // isCode reports whether an unquoted word is an expression, a type or a column.
 func (s *search) isCode(k key, value Span, style style) bool {
 	text := s.Text
 	word := text[value.Start:min(value.End, value.Start+maxInspected)]
-	end := 0
+	signs := prefixSigns.Skip(word, 0, 2)
+	word, end := word[signs:], 0
 	for range 4 {
 		if end = identifier.Skip(word, end, len(word)); !ascii.Has(word, end, "->") && !ascii.Has(word, end, "::") {
 			break
@@ -36,7 +40,7 @@ func (s *search) isCode(k key, value Span, style style) bool {
 	switch {
 	case ascii.Has(rest, 0, "/") && ascii.Digit.All(rest[1:]) && style == afterColon: // Erlang's module:function/2
 		return isIdentifier(word)
-	case style == afterLabel && typeWords.Has(bytes.TrimRight(text[value.Start:value.Start+end+len(rest)], ",;):")),
+	case style == afterLabel && typeWords.Has(bytes.TrimRight(text[value.Start:value.Start+signs+end+len(rest)], ",;):")),
 		style == afterLabel && ascii.Has(rest, 0, "<") && ascii.Upper.At(word, 0) && ascii.Letter.All(word) && bytes.IndexByte(rest, '>') > 1:
 		return true
 	case len(rest) > 0 && !closers[rest[0]] && rest[0] != ':' || !isIdentifier(word):
@@ -46,15 +50,20 @@ func (s *search) isCode(k key, value Span, style style) bool {
 	isPath := bytes.ContainsAny(word[1:], ".>:")
 	meaning := s.set.names.Of(word)
 	isNamed := meaning.Kind != names.Unknown || meaning.Role&^names.Partial != 0
-	if isPath && receivers.Has(first) || (word[0] == '$' || word[0] == '@') && meaning.Kind != names.Unknown {
+	last := word[bytes.LastIndexAny(word, ".>:")+1:]
+	if isPath && (receivers.Has(first) || bytes.EqualFold(last, k.name[bytes.LastIndexByte(k.name, '.')+1:])) || (word[0] == '$' || word[0] == '@') && meaning.Kind != names.Unknown {
 		return true
 	}
 	inCall, ofFunction := s.inCall(k.Start)
-	switch endsItem := len(rest) > 0 || ascii.Has(text, value.End, " =") || closers.At(text, value.End); {
+	endsItem := len(rest) > 0 || closers.At(text, value.End) || slices.ContainsFunc(afterItem[:], func(sign string) bool { return ascii.Has(text, value.End, sign) })
+	isType := style == afterLabel && ascii.Upper[word[0]] && !isPlainWord(word)
+	switch {
+	case signs > 0 && !isPath && !isNamed:
+		return false
 	case inCall && endsItem:
-		return ofFunction || isPath || isNamed && (!isPlainWord(word) || bytes.IndexByte(word, '_') > 0 || bytes.EqualFold(word, k.name))
+		return ofFunction || isPath || isType && s.inSource(k.Start) || isNamed && (!isPlainWord(word) || bytes.IndexByte(word, '_') > 0 || bytes.EqualFold(word, k.name))
 	case style == afterEquals && ascii.Byte(text, value.Start-1) == ' ', endsItem && style != afterColon:
-		return (isPath || isNamed) && s.inSource(k.Start)
+		return (isPath || isNamed || isType) && s.inSource(k.Start)
 	}
 	return false
 }
@@ -66,7 +75,10 @@ func isIdentifier(word []byte) bool {
 	}
 	for at := 0; at < len(word); at++ {
 		end := ascii.Alnum.Skip(word, at, len(word))
-		if part := word[at:end]; ascii.Digit.Count(part) > 0 && !jargon.Has(part) || !isTemplateName(part) && len(part) > 4 {
+		// A digit is no sign of a token where other words stand beside it, as in s3_key.
+		part := word[at:end]
+		if digits := ascii.Digit.Count(part); digits > 0 && !jargon.Has(part) && (digits > 1 || len(part) > 6 || len(part) == len(word)) ||
+			digits == 0 && len(part) > 4 && ascii.Upper.Count(part)*5 > 2*len(part) && ascii.Lower.Count(part) > 0 {
 			return false
 		}
 		at = end

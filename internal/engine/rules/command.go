@@ -29,8 +29,9 @@ var commands = []command{
 	{"docker podman buildah skopeo nerdctl crane oras helm az oc cf", "login", afterFlags("-p")},
 	{"redis-cli valkey-cli", "", afterFlags("-a")},
 	{"ldapsearch ldapadd ldapmodify ldapdelete ldapwhoami", "", afterFlags("-w")},
-	{"sqlcmd ipmitool mosquitto_ unzip", "", afterFlags("-P")}, //nolint:misspell // the broker's name
+	{"sqlcmd ipmitool mosquitto_ unzip zip", "", afterFlags("-P")}, //nolint:misspell // the broker's name
 	{"snmpwalk snmpget snmpbulk snmpset", "", afterFlags("-c -A -X")},
+	{"gh", "secret", afterFlags("-b --body")},
 	{"openssl", "", openSSL},
 	{"sqlplus expdp impdp", "", oracleLogon},
 	{"htpasswd", "", batchPassword},

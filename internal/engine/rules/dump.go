@@ -44,7 +44,7 @@ const maxDumpDepth = 48
 
 var (
 	endsToken = ascii.Space.With("\"'`,;&{}[]()<>=:")
-	getters   = []string{"get", "env", "fetch", "read", "open", "load", "find", "lookup", "input", "prompt", "require", "split", "join", "pop", "format", "replace", "strip"}
+	getters   = []string{"get", "env", "fetch", "read", "open", "load", "find", "lookup", "input", "prompt", "require", "split", "join", "pop", "format", "replace", "strip", "code", "printf"}
 	valueKey  = []byte("value")
 )
 
@@ -126,7 +126,7 @@ func (d *dump) add(kind fields.Kind, flags fields.Flags, place Span) {
 }
 
 func (d *dump) quoted(open int) int {
-	if !d.opensQuote(open) || ascii.Alnum.At(d.Text, open-1) && d.pastStringPrefix(open-1) != open {
+	if open >= d.end || !d.opensQuote(open) || ascii.Alnum.At(d.Text, open-1) && d.pastStringPrefix(open-1) != open {
 		return open + 1
 	}
 	end, closed := d.quotedEnd(open, d.wrapAt(open))
@@ -173,6 +173,9 @@ func (d *dump) word(start int) int {
 	// After "Error: " comes a key as often as a value, and a parameter may hold escaped pairs.
 	if end > start && value >= 0 && (!awaits || ascii.Blank.At(text, start-1) && (startsPair(text, start) || ascii.Space.At(text, value)) ||
 		d.Wrap(end) != d.Wrap(start-1)) {
+		if awaits && d.Wrap(end) != d.Wrap(start-1) {
+			d.line = start
+		}
 		d.add(fields.Text, fields.IsKey, Span{Start: start, End: end})
 		return value
 	}
@@ -233,7 +236,9 @@ func (d *dump) bareEnd(start int) int {
 // structure opens a container or, if the brackets hold just one value, adds that.
 func (d *dump) structure(st structure) int {
 	text, name := d.Text, d.at(st.name)
-	isWrapper := wrapperNames.Has(name) || ascii.Upper.At(name, 0) && d.set.names.Of(name).Kind.IsCredential() && text[st.open] == '('
+	isNamedWrapper := wrapperNames.Has(name[:ascii.Letter.Skip(name, 0, len(name))]) // also Optional.of
+	isWrapper := ascii.Upper.At(name, 0) && (isNamedWrapper ||
+		d.set.names.Of(name).Kind.IsCredential() && text[st.open] == '(' && st.close > 0 && listMarks.Count(text[st.open:st.close]) == 0)
 	if st.close >= d.end {
 		st.close, st.flat = -1, false
 	}
@@ -244,19 +249,19 @@ func (d *dump) structure(st structure) int {
 	if st.flat {
 		inside := trimSpace(text[st.open+1 : st.close])
 		inside = Span{Start: st.open + 1 + inside.Start, End: st.open + 1 + inside.End}
-		if isWrapper && !wrapperNames.Has(name) { // SecretKey(x) says more than its key may
+		if isWrapper && !isNamedWrapper { // SecretKey(x) says more than its key may
 			d.open(st.open, frame{})
 			d.add(fields.Text, fields.IsKey, st.name)
 			d.add(fields.Text, fields.Exact|fields.Doubtful, inside)
 			d.close(st.close + 1)
 			return st.close + 1
 		}
-		if isWrapper || len(name) == 0 && text[st.open] != '{' || isByteList(d.at(inside)) && text[st.open] != '(' {
+		if isWrapper || len(name) == 0 && text[st.open] == '[' || isByteList(d.at(inside)) && text[st.open] != '(' {
 			d.add(fields.Text, fields.Exact, inside)
 			return st.close + 1
 		}
 	}
-	isCall := len(name) > 0 && text[st.open] != '{' && !isWrapper && string(name) != "map"
+	isCall := (len(name) > 0 && text[st.open] != '{' || st.flat && text[st.open] == '(') && !isWrapper && string(name) != "map"
 	function := name[bytes.LastIndexAny(name, ".>:")+1:]
 	d.open(st.open, frame{
 		closer: closerOf[text[st.open]], layout: d.layoutAt(st.name.Start), isCall: isCall,

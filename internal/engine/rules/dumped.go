@@ -18,17 +18,19 @@ func (s *search) readUnder(k key, st structure) int {
 	}
 	d, b := &s.finder.dump, &s.finder.binder
 	d.begin(s, Span{Start: st.name.Start, End: len(s.Text)})
+	name := d.record.Add(fields.Text, fields.IsKey, k.name, k.Span)
+	d.record.DropKey()
 	at := d.structure(st)
-	for len(d.frames) > 1 && at < d.end && s.budget.Spend(4) && !d.record.IsFull() {
+	for len(d.frames) > 1 && at < d.end && !s.EndsString(at, st.open) && s.budget.Spend(4) && !d.record.IsFull() {
 		at = d.step(at)
 	}
 	if len(d.frames) > 1 && s.carry != nil {
 		s.readsDump = true
 	}
 	s.passed.structure = at
-	b.bindings = append(b.bindings[:0], Binding{Name: -1, kind: k.kind, rule: k.rule, loose: k.loose})
+	b.bindings = append(b.bindings[:0], Binding{Name: int32(name), kind: k.kind, rule: k.rule, loose: k.loose})
 	d.bind(at)
-	d.reportValues(k.name)
+	d.reportValues()
 	return at
 }
 
@@ -52,7 +54,7 @@ func (s *search) readDump() {
 		if d.bind(d.end); carries {
 			s.carry.nest.suspend(open, b)
 		}
-		d.reportValues(nil)
+		d.reportValues()
 		for j := range d.record.Nodes {
 			if n := &d.record.Nodes[j]; n.Start > stretches[i].Start && ascii.Quote[s.Text[n.Start-1]] && len(n.Text) > len("{a:b,c:d}") &&
 				bytes.ContainsAny(n.Text, ",= \n<") && s.hasHitIn(n.Span) {
@@ -72,7 +74,7 @@ func (d *dump) bind(end int) {
 }
 
 // reportValues leaves out a value under a key of its own, which that key's keyword leads to.
-func (d *dump) reportValues(outerName []byte) {
+func (d *dump) reportValues() {
 	nodes := d.record.Nodes
 	for i := range nodes {
 		n, b := &nodes[i], d.finder.binder.Of(i)
@@ -82,7 +84,7 @@ func (d *dump) reportValues(outerName []byte) {
 		if n.Kind != fields.Text || n.Is(fields.IsKey) || b.Allowed || b.own && !n.Is(fields.Exact) || !d.set.has(b.rule) {
 			continue
 		}
-		k := b.key(outerName)
+		k := b.key(nil)
 		if b.Name >= 0 {
 			k.name = nodes[b.Name].Text
 		}
@@ -97,7 +99,7 @@ func (d *dump) reportValues(outerName []byte) {
 func (d *dump) reportValue(k key, n *fields.Node) {
 	value := n.Text[:min(len(n.Text), maxInspected)]
 	if n.Is(fields.Doubtful) {
-		if k = k.atLeast(names.Token); n.Is(fields.Bare) {
+		if k = k.atLeast(names.Token); n.Is(fields.Bare) && (!k.isPassword() || isIdentifier(value)) {
 			k = k.atLeast(names.Random)
 		}
 		k.loose = true
@@ -126,13 +128,16 @@ func (d *dump) reportValue(k key, n *fields.Node) {
 	}
 }
 
+var functionName = ascii.Alnum.With("_")
+
 // isArgumentOnly knows the type in Optional[str], the word in [required], and the name in os.getenv("DB_PASSWORD").
 func (d *dump) isArgumentOnly(n *fields.Node, value []byte) bool {
 	if n.Is(fields.Bare | fields.Exact) {
 		return (n.Is(fields.Bare) || closerOf[ascii.Byte(d.Text, n.Start-1)] != 0) && (typeWords.Has(value) || commonWords.Has(value))
 	}
-	inCall := ascii.Byte(d.Text, n.Start-2) == '(' && ascii.Lower.At(d.Text, typeName.SkipBack(d.Text, n.Start-2, 64))
-	return (inCall || n.Is(fields.Doubtful)) && !looksRandom(value) && (isVariableName(value) || d.set.names.Of(value).Kind != names.Unknown && ascii.Digit.Count(value) == 0)
+	open := d.record.Nodes[n.Parent].Start
+	inCall := ascii.Byte(d.Text, open) == '(' && ascii.Lower.At(d.Text, functionName.SkipBack(d.Text, open, 64))
+	return (inCall || n.Is(fields.Doubtful)) && !looksRandom(value) && (isVariableName(value) || jargon.Has(value) || ascii.Has(value, 0, "/") || d.set.names.Of(value).Kind != names.Unknown && ascii.Digit.Count(value) == 0)
 }
 
 func styleAt(text []byte, value int) style {

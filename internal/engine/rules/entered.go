@@ -9,11 +9,12 @@ import (
 )
 
 var (
-	widgets      = ascii.WordsOf("textbox field input box textfield prompt value")
+	widgets      = ascii.WordsOf("textbox field input box textfield prompt value parameter param attribute property option argument")
 	links        = ascii.WordsOf("is was to from with as of now set changed reset updated has been text provided supplied given generated received used")
 	prepositions = ascii.WordsOf("into in as for to")
 	typingVerbs  = ascii.WordsOf(`type types typed typing enter enters entered entering input inputs fill fills filled filling paste pasted
 		use used using with put set send sent write wrote text`)
+	isChange     = ascii.WordsOf("to -> =>")
 	quotedThings = ascii.WordsOf("value entry argument")
 	notSpace     = ascii.Where(func(c byte) bool { return !ascii.Space[c] && !ascii.Quote[c] })
 )
@@ -100,11 +101,11 @@ func (s *search) enteredValue(k key, start int, sure, linked bool, wrap view.Wra
 	if s.opensQuote(start) {
 		end, closed := s.quotedEnd(start, wrap)
 		value := text[start+1 : end]
-		if next := s.skipBlanks(end+1, wrap); closed && ascii.Has(text, next, "to ") && s.opensQuote(next+len("to ")) && next < start+maxInspected { // from "a" to "b"
-			s.quoted(key{rule: k.rule, kind: k.kind}.atLeast(names.Secret), next+len("to "), wrap)
-		}
 		if closed && fits(value, k.kind) && !isOnlyFlag(value) && (sure || k.isPassword() || k.kind == names.PIN || isSpokenToken(value, linked || !ascii.HasFold(text, k.End-len("secret"), "secret"))) {
 			s.report(enteredCredential, start+1, end)
+			if next := end + len(`" to `); isChange.Has(text[min(end+2, len(text)):min(next-1, len(text))]) && s.opensQuote(next) {
+				s.quoted(k, next, wrap)
+			}
 		}
 		return
 	}
@@ -145,7 +146,7 @@ func isSpokenValue(word []byte, kind names.Kind, sure, linked bool) bool {
 
 // isSpokenToken is strict, since "secret x" mostly names a secret.
 func isSpokenToken(word []byte, linked bool) bool {
-	return looksRandom(word) && bytes.Count(word, []byte("-")) != 4 ||
+	return looksRandom(word) && bytes.Count(word, []byte("-")) != 4 && !bytes.Contains(word, []byte("://")) ||
 		linked && looksLikeToken(word) && ascii.Base64.All(word)
 }
 
@@ -167,7 +168,7 @@ func prepositionBefore(text []byte, at, between int) int {
 	return word.Start
 }
 
-// enteredBefore reads: verb value (into | as …) [the] [a word or two] name.
+// enteredBefore finds a value that comes before its name.
 func (s *search) enteredBefore(k key) {
 	text, at := s.Text, k.Start
 	if ascii.Byte(text, at-1) == '#' {
@@ -176,33 +177,63 @@ func (s *search) enteredBefore(k key) {
 	if ascii.Quote.At(text, at-1) {
 		at--
 	}
-	end := prepositionBefore(text, at, 3) - 1
-	if end < 1 || text[end] != ' ' {
-		return
+	if ascii.Byte(text, at-1) == ' ' {
+		s.typedInto(k, at)
+		s.quotedBefore(k, at)
 	}
-	start, quoted := notSpace.SkipBack(text, end, 128), ascii.Quote[text[end-1]]
-	verbEnd := start
-	if quoted {
-		end--
-		for start = end; start > max(0, end-256) && (text[start-1] != text[end] || s.Wrap(start-1) != s.Wrap(end)); {
-			start--
+}
+
+// stringBefore returns the content of the string whose closing quote comes just before a place.
+func (s *search) stringBefore(at int) (content Span, ok bool) {
+	end := at - 1
+	if !ascii.Quote.At(s.Text, end) {
+		return Span{}, false
+	}
+	for open := end - 1; open >= max(0, end-maxInspected); open-- {
+		if s.Text[open] == s.Text[end] && s.Wrap(open) == s.Wrap(end) {
+			return Span{Start: open + 1, End: end}, !s.EndsString(open, open)
 		}
-		verbEnd = max(0, start-1)
 	}
-	value := text[start:end]
-	verb := s.at(wordBefore(text, verbEnd))
-	if quoted && quotedThings.Has(verb) { // invalid value "x" for flag -password
-		if !k.isPassword() {
-			k = k.atLeast(names.Token)
+	return Span{}, false
+}
+
+// typedInto reads: verb value (into | as …) [the] [a word or two] name.
+func (s *search) typedInto(k key, at int) {
+	end := prepositionBefore(s.Text, at, 3) - 1
+	if end < 1 || s.Text[end] != ' ' {
+		return
+	}
+	value, quoted := s.stringBefore(end)
+	verbEnd := value.Start - 1
+	if !quoted {
+		value = Span{Start: notSpace.SkipBack(s.Text, end, 128), End: end}
+		verbEnd = value.Start
+	}
+	word := s.at(value)
+	if typingVerbs.Has(s.at(wordBefore(s.Text, verbEnd))) && fits(word, k.kind) && (quoted || looksLikeToken(word) && !isFileOrAddress(word) ||
+		widgets.Has(s.at(wordAfter(s.Text, k.End))) && !looksEnglish(word) && !typingVerbs.Has(word)) {
+		s.report(enteredCredential, value.Start, value.End)
+	}
+}
+
+// quotedBefore reads an error that quotes a value and then names its field (invalid value "x" for flag -password), and "x" == password.
+func (s *search) quotedBefore(k key, at int) {
+	const maxBetween = 5
+	compared := ascii.Has(s.Text, at-len(" == "), " == ") || ascii.Has(s.Text, at-len(" != "), " != ")
+	if compared {
+		at -= len("== ")
+	}
+	for n := 0; !compared && n < maxBetween; n++ {
+		if word := wordBefore(s.Text, at); word.Start < word.End {
+			at = word.Start
 		}
-	} else if !typingVerbs.Has(verb) {
-		return
 	}
-	if !fits(value, k.kind) || quoted && s.EndsString(verbEnd, verbEnd) {
-		return
+	if !k.isPassword() {
+		k = k.atLeast(names.Token)
 	}
-	if quoted || looksLikeToken(value) && !isFileOrAddress(value) || widgets.Has(s.at(wordAfter(text, k.End))) && !looksEnglish(value) && !typingVerbs.Has(value) {
-		s.report(enteredCredential, start, end)
+	value, ok := s.stringBefore(at - 1)
+	if ok && s.Text[at-1] == ' ' && (compared || quotedThings.Has(s.at(wordBefore(s.Text, value.Start-1)))) && fits(s.at(value), k.kind) {
+		s.report(enteredCredential, value.Start, value.End)
 	}
 }
 

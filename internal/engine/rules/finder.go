@@ -32,6 +32,8 @@ type Input struct {
 	Carry   *Carry  // may be nil
 	Echoes  *Echoes // may be nil
 	Budget  *work.Budget
+	// OnlyFiles leaves out the built-in rules.
+	OnlyFiles bool
 	// Thorough turns the prefilter off.
 	Thorough bool
 }
@@ -103,6 +105,11 @@ func (f *Finder) Find(set *Set, in *Input) []Match {
 
 func (f *Finder) find(set *Set, in *Input) []Match {
 	f.matches, f.decoded.ready, f.spared.ready = f.matches[:0], false, false
+	if in.OnlyFiles {
+		f.runFileRules(set, in)
+		f.decoded.Text = nil
+		return f.matches
+	}
 	if b := in.Binding; b.to > 0 && set.Applies(b) {
 		f.matches = append(f.matches, Match{Span{Start: int(b.from), End: int(b.to)}, set.builtin[b.rule]})
 	} else if set.Applies(b) {

@@ -51,7 +51,7 @@ var (
 	linkWords = []string{"reset", "invit", "verif", "confirm", "activat", "magic", "unlock", "forgot", "token"}
 )
 
-// linkToken matches a random step soon after one like reset-password. Django puts the user's id between them.
+// linkToken matches a random step soon after one like reset-password. A user's id or a verb may stand between them.
 func (s *search) linkToken(start, at int) {
 	text := s.Text
 	start = pathBytes.SkipBack(text, start, 32)
@@ -63,7 +63,7 @@ func (s *search) linkToken(start, at int) {
 		s.budget.Spend(end - at)
 		if step := text[at:end]; looksRandom(step) && !isFileOrAddress(step) {
 			s.report(assignment, at, end)
-		} else if end-at > len("MTIzNDU2") || isPlainWord(step) && end-at > 2 && ascii.Upper.Count(step) == 0 {
+		} else if end-at > len("MTIzNDU2") {
 			return
 		}
 		if at = end + 1; ascii.Byte(text, end) != '/' {

@@ -120,7 +120,7 @@ func isNonValue(value []byte) bool {
 		!ascii.Digit.At(bare, ascii.Letter.Skip(bare, 0, 24)) && (closerOf[value[0]] == value[len(value)-1] || value[len(value)-1] == '>') {
 		return true
 	}
-	return isMask(bare) || isPlaceholder(value) || isPath(value) || isReference(value) || isComplaint(value)
+	return isMask(bare) || isPlaceholder(value) || isTemplate(value) || isPath(value) || isReference(value) || isComplaint(value)
 }
 
 // isPlaceholder knows $NAME, ${name}, {{ name }}, {name}, <name>, %s and $1. The closing bracket may have been cut off.
@@ -133,7 +133,8 @@ func isPlaceholder(value []byte) bool {
 			name, fallback, _ := bytes.Cut(rest[1:], []byte(":"))
 			return ascii.Byte(rest, 1) == '{' || names.Bytes.All(name) && (len(fallback) <= 1 || referenceSchemes.Has(name) || fallback[0] == '?')
 		}
-		return variableName.All(rest) && (len(rest) <= 2 || ascii.Digit.Count(rest) == 0 || bytes.IndexByte(rest, '_') > 0)
+		return names.Bytes.All(rest) && bytes.IndexByte(rest, '_') > 0 && names.Of(rest).Kind != names.Unknown ||
+			variableName.All(rest) && (len(rest) <= 2 || ascii.Digit.Count(rest) == 0 || bytes.IndexByte(rest, '_') > 0)
 	case '{':
 		return ascii.Byte(rest, 0) == '{' && templateName.All(rest[1:]) || isTemplateName(rest) || len(rest) == 1
 	case '<':
@@ -146,6 +147,24 @@ func isPlaceholder(value []byte) bool {
 	}
 	return false
 }
+
+// isTemplate reports placeholders with no more than punctuation between them: ${user}:${password}.
+func isTemplate(value []byte) bool {
+	count := 0
+	for ; len(value) > 0; count++ {
+		before, rest, opens := bytes.Cut(value, []byte("${"))
+		inside, after, closes := bytes.Cut(rest, []byte("}"))
+		if ascii.Alnum.Count(before) > 0 || opens && (!closes || !callBytes.All(inside)) {
+			return false
+		}
+		if value = after; !opens {
+			break
+		}
+	}
+	return count > 0
+}
+
+var callBytes = ascii.Alnum.With("_.()[]")
 
 // isTemplateName reports whether text is words, and not letters at random.
 func isTemplateName(text []byte) bool {

@@ -38,7 +38,7 @@ func (s *search) otherNotation(k key, at int, quoted bool) bool {
 	case quoted:
 	case c == ',' && opener == '{' && s.opensQuote(s.pastStringPrefix(ascii.Blank.Skip(text, at+1, 1))): // Erlang's {password,"x"}
 		return literalAt(ascii.Blank.Skip(text, at+1, 1))
-	case c == '(' && ascii.Quote.At(text, at+1) && k.isPassword() && !holdsAny(k.name, getters): // setPassword("x")
+	case c == '(' && ascii.Quote.At(text, at+1) && (k.isPassword() && !holdsAny(k.name, getters) || bytes.HasSuffix(k.name, []byte(".equals"))): // setPassword("x")
 		return literalAt(at + 1)
 	case c == '(' && ascii.Upper[text[k.Start]] && k.isSure(): // SecretKey(x)
 		if st, ok := s.structureAt(k.Start); ok && st.flat {

@@ -51,8 +51,8 @@ func (s *search) isID(number Span) bool {
 	if end := beforeValue.SkipBack(s.Text, number.Start, 6); end > 0 {
 		name = s.Text[names.Bytes.SkipBack(s.Text, end, names.MaxLength):end]
 	}
-	return ascii.Digit.All(s.at(number)) && !holdsAny(name, cardWords) &&
-		(s.set.names.Of(name).Role&(names.Describing|names.Counting) != 0 && holdsAny(name, idWords) || holdsAny(name, traceWords))
+	return ascii.Digit.All(s.at(number)) &&
+		(holdsAny(name, traceWords) || s.set.names.Of(name).Is(names.Describing|names.Counting) && holdsAny(name, idWords) && !holdsAny(name, cardWords))
 }
 
 var (

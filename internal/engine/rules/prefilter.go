@@ -3,11 +3,12 @@ package rules
 import (
 	"github.com/flb-redact/flb-redact/internal/engine/ascii"
 	"github.com/flb-redact/flb-redact/internal/engine/escape"
+	"github.com/flb-redact/flb-redact/internal/engine/names"
 )
 
 // IsCandidate reports whether a keyword is worth a call of Find.
 func (s *Set) IsCandidate(text []byte, hit Hit) bool {
-	return s.passesGuard(text, hit) || s.wakesFileRules(text, hit, true)
+	return s.passesGuard(text, hit) || s.wakesFileRules(text, hit, true) || s.wakesFileRulesAsKey(text, hit)
 }
 
 // passesGuard asks the very guards that Find asks, but of the text as it came. It trusts a no only if there is
@@ -44,6 +45,45 @@ var endsWord = ascii.Quote.With(" \\")
 
 // opensEscape holds the bytes at which a file's rule cannot be ruled out by the text as it came.
 var opensEscape = ascii.Where(func(c byte) bool { return escape.Index([]byte{c}) == 0 })
+
+// wakesFileRulesAsKey is for a keyword in a string that ends soon after it. That may be a field's name, which files' rules
+// also see with other separators than JSON's.
+func (s *Set) wakesFileRulesAsKey(text []byte, hit Hit) bool {
+	files, keyword := s.entries[hit.Keyword].fileRules, s.keywords[hit.Keyword]
+	if len(files) == 0 {
+		return false
+	}
+	end := names.Bytes.Skip(text, min(hit.At+len(keyword), len(text)), names.MaxLength)
+	quote := backslash.Skip(text, end, 7)
+	if ascii.Byte(text, quote) != '"' {
+		return false
+	}
+	// What is not plainly the field's own value stays open, so that any value may follow the separator.
+	var value []byte
+	if start := ascii.Space.Skip(text, min(quote+2, len(text)), 1); ascii.Byte(text, quote+1) == ':' && ascii.Byte(text, start) == '"' {
+		value = text[start+1:]
+		value = value[:plainString.Skip(value, 0, 64)]
+	}
+	var room [names.MaxLength + 128]byte
+	for _, separator := range [...]string{"=", ": "} {
+		spelled := append(append(append(room[:0], text[hit.At:end]...), separator...), value...)
+		if s.wakesFileRules(spelled, Hit{Keyword: hit.Keyword}, true) {
+			return true
+		}
+	}
+	return false
+}
+
+var (
+	backslash   = ascii.Of(`\`)
+	plainString = ascii.Where(func(c byte) bool { return c != '"' && c != '\\' })
+)
+
+// HasFileRules reports whether some rule in force is from a file.
+func (s *Set) HasFileRules() bool { return len(s.fileRules) > 0 }
+
+// HasUnpromptedFileRules reports whether one of those has no keyword.
+func (s *Set) HasUnpromptedFileRules() bool { return len(s.unprompted) > 0 }
 
 // Applies reports whether a rule in force looks at a value with this binding.
 func (s *Set) Applies(b Binding) bool { return s.has(b.rule) }

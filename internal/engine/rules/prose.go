@@ -28,7 +28,7 @@ var commonNouns = ascii.WordsOf("password secret token key default user client s
 
 // jargon holds the words with digits that are said of credentials.
 var jargon = ascii.WordsOf(`sha256 sha512 sha384 sha-256 sha-512 scram-sha-256 scram-sha-1 pbkdf2 argon2 argon2id base64 base32 oauth2 oauth1 x509
-	ssh2 md5 sha1 utf8 utf-8 aes256 aes-256 ed25519 rsa2048 pkcs12 pkcs11 pkcs8 hs256 rs256 es256 ntlmv2 krb5 ipv4 ipv6 k8s 2fa amd64 arm64 i386 x86_64
+	ssh2 md5 sha1 utf8 utf-8 latin1 latin-1 utf-16 aes256 aes-256 ed25519 rsa2048 pkcs12 pkcs11 pkcs8 hs256 rs256 es256 ntlmv2 krb5 ipv4 ipv6 k8s 2fa amd64 arm64 i386 x86_64
 	http/1.0 http/1.1 http/2 http/2.0 http/3 http/3.0`)
 
 var (
@@ -99,7 +99,7 @@ func (s *search) readsAsProse(k key, value Span, style style) bool {
 		return true
 	case k.isSure() && inSentence && resourceName.All(word) && ascii.HasFold(text, k.End-len("secret"), "secret"):
 		return !looksRandom(word) && bytes.ContainsAny(word, "-.") || isPlainWord(word)
-	case isMeasure(word) && goesOn:
+	case isMeasure(word) && (goesOn || inSentence):
 		return len(word) < 4
 	}
 	word = bytes.TrimLeft(word, "([")

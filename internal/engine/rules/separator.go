@@ -58,6 +58,8 @@ func (s *search) assigned(k key) bool {
 		s.value(k, s.skipSpace(value, wrap), afterQuotedKey, wrap)
 	case text[k.Start] >= 0x80 && ascii.Byte(text, value) >= 0x80:
 		// Nothing here tells a message in another script from a value, so the value must start as ASCII.
+	case text[sep] == '-' && !k.isPassword(): // as often the arrow of a function's type as of a map
+		s.value(k.atLeast(names.Token), value, afterEquals, wrap)
 	case end-sep == len(wideColon):
 		s.value(k, value, afterLabel, wrap)
 	case text[end-1] != ':' && (value == end || sep > at || end > sep+1):
@@ -106,7 +108,7 @@ func (s *search) withoutSeparator(k key, at, next int, wrap view.Wrap) bool {
 	return false
 }
 
-var comparisons = [...]string{"===", "!==", "==", "!=", "<>", "in (", "in(", "like ", ".equals"}
+var comparisons = [...]string{"===", "!==", "==", "!=", "<>", "in (", "in(", "like "}
 
 func comparisonEnd(text []byte, at int) int {
 	for _, operator := range comparisons {
@@ -142,7 +144,7 @@ func startsFlag(text []byte, at int) bool {
 }
 
 var (
-	quotingWords = ascii.WordsOf("value input got received input_value")
+	quotingWords = ascii.WordsOf("value input got received input_value string")
 	inComplaint  = ascii.Alnum.With("_'")
 	afterName    = ascii.Of(": ")
 	betweenWords = ascii.Of(":=,(. ")

@@ -60,7 +60,8 @@ func (s *search) structureAt(at int) (st structure, ok bool) {
 		return st, true
 	case st.close < 0:
 		return st, len(name) == 0 && (first > st.open+1 || closerOf[text[first]] != 0 || isByteList(text[first:min(len(text), first+32)])) ||
-			(string(name) == "map" || text[st.open] != '[') && startsEntry(text, first)
+			(string(name) == "map" || text[st.open] != '[') && startsEntry(text, first) ||
+			len(name) > 2 && text[st.open] == '(' && ascii.Has(text, at-2, "= ") && isTypeOrFunction(name, s.set.names)
 	}
 	inside, next := text[st.open+1:st.close], ascii.Byte(text, st.close+1)
 	switch {
@@ -71,7 +72,8 @@ func (s *search) structureAt(at int) (st structure, ok bool) {
 	case len(name) == 0:
 		return st, text[st.open] == '['
 	}
-	return st, isTypeOrFunction(name, s.set.names) || ascii.Lower[name[0]] && ascii.Digit.Count(inside) == 0 && ascii.Byte(text, at-1) == ' '
+	return st, isTypeOrFunction(name, s.set.names) ||
+		ascii.Lower[name[0]] && ascii.Byte(text, at-1) == ' ' && (ascii.Digit.Count(inside) == 0 || text[st.open] == '[' && len(inside) <= len("i+1"))
 }
 
 // typeEnd steps over the name of a type or a function: Some, os.getenv, $this->get, []byte, map[string]string.

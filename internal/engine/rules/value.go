@@ -9,7 +9,8 @@ import (
 )
 
 var (
-	arrows = [...]string{"-> ", "=> ", "→ "}
+	yamlTags = ascii.WordsOf("str binary")
+	arrows   = [...]string{"-> ", "=> ", "→ "}
 	// fallbacks come between an expression or a type and a literal: token = os.getenv("X") or "x".
 	fallbacks = [...]string{"or ", "|| ", "?? ", "?: ", "= ", "+ "}
 )
@@ -26,6 +27,10 @@ parts:
 		}
 		if word := ascii.Lower.Skip(text, at, 16); operators.Has(text[at:word]) && ascii.Byte(text, word) == ' ' && ascii.Byte(text, at-1) == ' ' && style != afterFlag {
 			at, style = word+1, inCode
+			continue
+		}
+		if tag := ascii.Lower.Skip(text, min(at+2, len(text)), 8); ascii.Has(text, at, "!!") && ascii.Byte(text, tag) == ' ' && yamlTags.Has(text[at+2:tag]) {
+			at = tag + 1
 			continue
 		}
 		isLiteral := s.opensQuote(at)
@@ -88,13 +93,29 @@ func (s *search) pastStringPrefix(at int) int {
 		return at + 1
 	case ascii.Has(text, at, `<<"`):
 		return at + len("<<")
-	case ascii.Has(text, at, "string("):
-		if size := ascii.Digit.Skip(text, at+len("string("), 8); ascii.Has(text, size, `) "`) {
-			return size + len(") ")
+	}
+	// Dumps put a type and a size first: string(1) "x", (string) (len=1) "x", (*string)(0xc000123456)("x").
+	end := at
+	if ascii.Has(text, at, "string(") {
+		end += len("string")
+	}
+	for range 3 {
+		closer := typeNote.Skip(text, min(end+1, len(text)), 32)
+		if ascii.Byte(text, end) != '(' || ascii.Byte(text, closer) != ')' {
+			break
 		}
+		end = ascii.Blank.Skip(text, closer+1, 1)
+	}
+	if end > at+len("string") && ascii.Byte(text, end) == '(' {
+		end++
+	}
+	if end > at+len("string") && ascii.Byte(text, end) == '"' && s.opensQuote(end) && bytes.Contains(text[at:end], []byte("string")) {
+		return end
 	}
 	return at
 }
+
+var typeNote = ascii.Alnum.With("*= ")
 
 // quoted matches the string that opens at a place and returns its end, or -1 if the quote is only a value's first byte.
 func (s *search) quoted(k key, open int, wrap view.Wrap) int {
