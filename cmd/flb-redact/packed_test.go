@@ -300,8 +300,8 @@ func TestMembersComeOutInOrder(t *testing.T) {
 	inFolder(t, "a.tar", tarred(t, members...), "b.zip", zipped(t, zip.Deflate, members...))
 	assert.True(t, strings.Repeat(want.String(), 3) == withSecrets("scrub", "a.tar", "b.zip", "a.tar").stdout) //nolint:testifylint // a diff of these would not end
 	require.Equal(t, outcome{}, withSecrets("scrub", "--output-dir", "out", "a.tar", "b.zip"))
-	assert.True(t, assert.ObjectsAreEqual(members, untarred(t, readFile(t, "out/a.tar")))) //nolint:testifylint // as above
-	assert.True(t, assert.ObjectsAreEqual(members, unzipped(t, readFile(t, "out/b.zip")))) //nolint:testifylint // as above
+	assert.True(t, assert.ObjectsAreEqual(members, untarred(t, readFile(t, "out/a.tar"))))
+	assert.True(t, assert.ObjectsAreEqual(members, unzipped(t, readFile(t, "out/b.zip"))))
 }
 
 func TestEveryCommandReadsPackedFiles(t *testing.T) {

@@ -15,19 +15,26 @@ import (
 var statsCommand = command{
 	name:     "stats",
 	summary:  "show how much of a redacted log was rewritten, by what and where",
-	operands: "[--json] [FILE...]",
+	operands: "[--by ACCESSOR]... [--json] [FILE...]",
 	details: `Reads the audit fields of redacted JSON lines, and prints the share of records that were
-rewritten: in all, by label and by field. It needs no secrets.
+rewritten: in all, by label and by field. It needs no secrets. With --by it also says who leaks
+what: it counts each label by the value of a field, such as the namespace.
 
-Example:
+Examples:
+  flb-redact stats --by "\$kubernetes['namespace_name']" redacted.jsonl
   flb-redact scrub --format json --secrets-file .env app.log | flb-redact stats`,
 	declare: func(flags *pflag.FlagSet) action {
 		asJSON := flags.Bool("json", false, "print every row as JSON, in place of the tables")
+		accessors := flags.StringArray("by", nil, "count each label by the value of the field `ACCESSOR`; may be repeated")
 		return func(c *console, files []string) error {
-			t := newTally()
+			by, err := parseGrouping(*accessors)
+			if err != nil {
+				return err
+			}
+			t := newTally(by)
 			var merging sync.Mutex
-			err := c.eachInput(files, func(in *input) error {
-				own := newTally()
+			err = c.eachInput(files, func(in *input) error {
+				own := newTally(by)
 				err := in.eachLine(func(_ int, line []byte) { own.add(line) })
 				merging.Lock()
 				defer merging.Unlock()
@@ -60,6 +67,8 @@ type stats struct {
 	Labels       []row   `json:"labels"`
 	Fields       []row   `json:"fields"`
 	Detections   []row   `json:"detections"`
+	LabelsBy     []leak  `json:"labels_by,omitzero"`
+	DetectionsBy []leak  `json:"detections_by,omitzero"`
 }
 
 // row is one label's or one field's part of the records.
@@ -75,10 +84,12 @@ type row struct {
 type tally struct {
 	stats
 	labels, fields, detections breakdown
+	by                         grouping
+	labelsBy, detectionsBy     breakdown
 }
 
-func newTally() *tally {
-	return &tally{labels: breakdown{}, fields: breakdown{}, detections: breakdown{}}
+func newTally(by grouping) *tally {
+	return &tally{labels: breakdown{}, fields: breakdown{}, detections: breakdown{}, by: by, labelsBy: breakdown{}, detectionsBy: breakdown{}}
 }
 
 func (t *tally) add(line []byte) {
@@ -107,6 +118,15 @@ func (t *tally) add(line []byte) {
 	for _, e := range audit.Detections {
 		t.detections.add(e.Label, e.Count, t.Records)
 	}
+	if len(t.by) > 0 && len(audit.Redactions)+len(audit.Detections) > 0 {
+		who := t.by.prefix(line, audit)
+		for _, e := range audit.Redactions {
+			t.labelsBy.add(who+e.Label, e.Count, t.Records)
+		}
+		for _, e := range audit.Detections {
+			t.detectionsBy.add(who+e.Label, e.Count, t.Records)
+		}
+	}
 }
 
 func (t *tally) merge(other *tally) {
@@ -119,11 +139,14 @@ func (t *tally) merge(other *tally) {
 	t.labels.merge(other.labels)
 	t.fields.merge(other.fields)
 	t.detections.merge(other.detections)
+	t.labelsBy.merge(other.labelsBy)
+	t.detectionsBy.merge(other.detectionsBy)
 }
 
 func (t *tally) finish() stats {
 	t.Share = share(t.Redacted, t.Records)
 	t.Labels, t.Fields, t.Detections = t.labels.rows(t.Records), t.fields.rows(t.Records), t.detections.rows(t.Records)
+	t.LabelsBy, t.DetectionsBy = t.by.leaks(t.labelsBy.rows(t.Records)), t.by.leaks(t.detectionsBy.rows(t.Records))
 	return t.stats
 }
 

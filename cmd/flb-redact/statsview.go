@@ -35,6 +35,8 @@ func (c *console) printStatsTables(s stats) {
 	c.printTable("LABEL", s.Labels)
 	c.printTable("FIELD", s.Fields)
 	c.printTable("DETECTED ONLY", s.Detections)
+	c.printLeaks("WHO > LABEL", s.LabelsBy)
+	c.printLeaks("WHO > DETECTED ONLY", s.DetectionsBy)
 }
 
 // printTable puts the name last, where neither its length nor its script can break the columns.
