@@ -25,6 +25,8 @@ type pipeline struct {
 	args    []string
 	env     []string
 	stdout  *os.File
+	// sink, if set, is the options of the output that stands in for the file.
+	sink []string
 
 	metricsPort, collectorPort string
 	collector                  *collector
@@ -56,6 +58,9 @@ func (p *pipeline) sections(instances []instance) []section {
 	}
 	input := section{kind: "input", options: []string{"name forward", "unix_path " + p.path("in"), "buffer_max_size 64M"}}
 	file := section{kind: "output", options: []string{"name file", "match *", "path " + p.dir, "file out", "format msgpack"}}
+	if p.sink != nil {
+		file.options = p.sink
+	}
 
 	var filters, outputs []section
 	for _, i := range instances {

@@ -2,6 +2,7 @@ package e2e
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/json"
 	"fmt"
 	"slices"
@@ -45,13 +46,7 @@ func workedCases(t *testing.T, first *pipeline, where place) {
 		var messages []byte
 		for i, c := range group {
 			tag := fmt.Sprint("case", i)
-			options := []string{"match " + tag, "rules " + c.Rules, "refresh_interval off", "log_level error"}
-			if len(c.Secrets) > 0 {
-				secrets, err := json.Marshal(c.Secrets)
-				require.NoError(t, err)
-				options = append(options, "secrets_file "+p.write(tag+".json", string(secrets)))
-			}
-			instances = append(instances, at(where, options...))
+			instances = append(instances, at(where, p.caseOptions(tag, c.Secrets, c.Rules)...))
 			messages = append(messages, forwardMessage(tag, numbered(i, pack(t, string(c.In))))...)
 		}
 		p.start(instances...)
@@ -75,6 +70,16 @@ func workedCases(t *testing.T, first *pipeline, where place) {
 		}
 		p.kill()
 	}
+}
+
+func (p *pipeline) caseOptions(tag string, secrets map[string]string, rules string) []string {
+	options := []string{"match " + tag, "rules " + cmp.Or(rules, "credentials"), "refresh_interval off", "log_level error"}
+	if len(secrets) > 0 {
+		file, err := json.Marshal(secrets)
+		require.NoError(p.t, err)
+		options = append(options, "secrets_file "+p.write(tag+".json", string(file)))
+	}
+	return options
 }
 
 // numbered puts n in the nanoseconds, since tags come out in any order.

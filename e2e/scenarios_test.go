@@ -22,6 +22,10 @@ var (
 var scenarios = []scenario{
 	{"redacts and annotates", everyPlace, "", redactsAndAnnotates},
 	{"worked cases, twice", filterAndOutput, "", workedCases},
+	{"shapes and forms", filterAndOutput, "", streamCases},
+	{"a key among other lines", filterAndOutput, "", keyAmongOtherLines},
+	{"a key through a reload", everyPlace, "", keyThroughAReload},
+	{"a key through retries", []place{asOutputProcessor, asOutput}, "its retries", keyThroughRetries},
 	{"large and deep records", filterAndOutput, "", largeAndDeepRecords},
 	{"bytes that do not decode", filterOnly, "", undecodableBytes},
 

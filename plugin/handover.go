@@ -38,7 +38,9 @@ func (in *instance) openStage(settings options.Settings) (err error) {
 	if old != nil {
 		old.expiry.Stop()
 	}
-	in.stage, err = stage.Open(settings, stage.Config{Log: in.log.Logger, Watch: true, Memory: string(in.kind) + " " + in.name})
+	in.stage, err = stage.Open(settings, stage.Config{
+		Log: in.log.Logger, Watch: true, Memory: string(in.kind) + " " + in.name, NeverReplays: in.kind == filterKind,
+	})
 	switch {
 	case old == nil:
 		return err

@@ -3,6 +3,7 @@ package main
 import (
 	"bufio"
 	"bytes"
+	"cmp"
 	"encoding/json"
 	"fmt"
 	"io"
@@ -42,13 +43,7 @@ func decode(t *testing.T, text string) (value map[string]any) {
 func TestWorkedCases(t *testing.T) {
 	for _, c := range cases.All(t) {
 		t.Run(c.Name, func(t *testing.T) {
-			flags := []string{"--rules=" + c.Rules}
-			if len(c.Secrets) > 0 {
-				secrets, err := json.Marshal(c.Secrets)
-				require.NoError(t, err)
-				inFolder(t, "case.json", string(secrets))
-				flags = append(flags, "--secrets-file=case.json")
-			}
+			flags := caseFlags(t, c.Secrets, c.Rules)
 			do := func(stdin string, args ...string) outcome { return cli(stdin, append(args, flags...)...) }
 			in, want := compact(t, c.In), decode(t, string(c.Want))
 
@@ -67,6 +62,39 @@ func TestWorkedCases(t *testing.T) {
 				got = do(line, "scrub")
 				assert.Equal(t, want["log"], got.stdout)
 				assert.Equal(t, got, do(got.stdout, "scrub"))
+			}
+		})
+	}
+}
+
+func caseFlags(t *testing.T, secrets map[string]string, rules string) []string {
+	flags := []string{"--rules=" + cmp.Or(rules, "credentials")}
+	if len(secrets) > 0 {
+		file, err := json.Marshal(secrets)
+		require.NoError(t, err)
+		inFolder(t, "case.json", string(file))
+		flags = append(flags, "--secrets-file=case.json")
+	}
+	return flags
+}
+
+func TestShapesAndForms(t *testing.T) {
+	for _, c := range append(cases.Shapes(t), cases.Forms(t)...) {
+		t.Run(c.Name, func(t *testing.T) {
+			flags, in := caseFlags(t, c.Secrets, c.Rules), ""
+			for _, body := range c.In {
+				in += string(body) + "\n"
+			}
+			for _, format := range []string{"--format=json", "--format=text"} {
+				args := append([]string{"scrub", format, "--annotate=never"}, flags...)
+				got := cli(in, args...)
+				require.Zero(t, got.status, got.stderr)
+				var bodies []json.RawMessage
+				for line := range strings.Lines(got.stdout) {
+					bodies = append(bodies, json.RawMessage(line))
+				}
+				c.Check(t, bodies)
+				assert.Equal(t, got, cli(got.stdout, args...))
 			}
 		})
 	}

@@ -31,11 +31,9 @@ func TestWorkedCases(t *testing.T) {
 	}
 }
 
-func TestShapes(t *testing.T) { checkStreams(t, cases.Shapes(t)) }
-
-// checkStreams runs each case as one batch, as a batch a record, and as lines of JSON.
-func checkStreams(t *testing.T, all []cases.StreamCase) {
-	for _, c := range all {
+// Each case runs as one batch, as a batch a record, and as lines of JSON.
+func TestShapesAndForms(t *testing.T) {
+	for _, c := range append(cases.Shapes(t), cases.Forms(t)...) {
 		t.Run(c.Name, func(t *testing.T) {
 			r := caseRedactor(t, c.Secrets, c.Rules)
 			w, lines := walker(t, never), walker(t, never).JSONLines()

@@ -121,6 +121,7 @@ func once(w *record.Walker, r *engine.Redactor, tag string, batch []byte) (resul
 	w.Batch(r, []byte(tag), batch, func(got record.Result) {
 		result = got
 		result.Out, result.Matches = bytes.Clone(got.Out), slices.Clone(got.Matches)
+		result.Detections = slices.Clone(got.Detections)
 	})
 	return result
 }

@@ -21,10 +21,11 @@ const (
 // The host gives an output, or an output's processor, the same batch again after a failed delivery, and does not
 // say so. So each batch that starts with something open is remembered, with what that was.
 type Streams struct {
-	inUse   atomic.Bool // open streams are rare, so most batches take no lock
-	mu      sync.Mutex
-	byTag   *simplelru.LRU[string, *engine.Stream]
-	byBatch *simplelru.LRU[uint64, *engine.Stream]
+	neverReplays bool
+	inUse        atomic.Bool // open streams are rare, so most batches take no lock
+	mu           sync.Mutex
+	byTag        *simplelru.LRU[string, *engine.Stream]
+	byBatch      *simplelru.LRU[uint64, *engine.Stream]
 }
 
 var batchSeed = maphash.MakeSeed()
@@ -44,17 +45,23 @@ func (s *Streams) begin(stream *engine.Stream, tag, batch []byte) (isReplay bool
 	if !s.inUse.Load() {
 		return false
 	}
-	id := batchID(tag, batch)
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	before, isReplay := s.byBatch.Get(id)
-	if isReplay {
-		stream.Set(before)
-	} else if open, ok := s.byTag.Peek(string(tag)); ok {
-		stream.Set(open)
-		s.byBatch.Add(id, open)
+	open, isOpen := s.byTag.Peek(string(tag))
+	if !s.neverReplays {
+		id := batchID(tag, batch)
+		if before, isReplay := s.byBatch.Get(id); isReplay {
+			stream.Set(before)
+			return true
+		}
+		if isOpen {
+			s.byBatch.Add(id, open)
+		}
 	}
-	return isReplay
+	if isOpen {
+		stream.Set(open)
+	}
+	return false
 }
 
 // end keeps what a batch has left open. The streams that are kept are never changed.

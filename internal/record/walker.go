@@ -41,6 +41,7 @@ type Config struct {
 	RulesSkipFields []string // record accessors where only registered secrets apply
 	RedactFields    []string // record accessors whose values are replaced whole
 	CountBy         []string // record accessors by whose values findings are counted
+	NeverReplays    bool     // each batch comes once, as it does to a filter
 	DigestKey       []byte   // turns on digests
 }
 
@@ -75,7 +76,7 @@ func NewWalker(config Config) (*Walker, error) {
 	}
 	w := &Walker{annotate: config.Annotate, annotateIn: config.AnnotateIn}
 	w.newPass = func() *pass { return newPass(w, key) }
-	w.takesFields = len(config.RedactFields) > 0
+	w.takesFields, w.streams.neverReplays = len(config.RedactFields) > 0, config.NeverReplays
 	for _, option := range []struct {
 		name      string
 		accessors []string

@@ -7,11 +7,12 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"github.com/flb-redact/flb-redact/internal/kube"
 	"log/slog"
 	"sync"
 	"sync/atomic"
 	"time"
+
+	"github.com/flb-redact/flb-redact/internal/kube"
 
 	"github.com/flb-redact/flb-redact/internal/engine"
 	"github.com/flb-redact/flb-redact/internal/options"
@@ -26,6 +27,8 @@ type Config struct {
 	// Memory is the instance's name. If set, the values of earlier instances with
 	// that name, or with the same sources, stay redacted as old values.
 	Memory string
+	// NeverReplays says that no batch comes twice, as one does to an output after a failed delivery.
+	NeverReplays bool
 }
 
 // SourceStatus is the health of one source.
@@ -57,7 +60,7 @@ func Open(settings options.Settings, config Config) (*Stage, error) {
 	if err != nil {
 		return nil, err
 	}
-	if s.walker, err = newWalker(settings); err != nil {
+	if s.walker, err = newWalker(settings, config.NeverReplays); err != nil {
 		return nil, err
 	}
 	if err = s.openSources(settings); err != nil {
@@ -73,6 +76,7 @@ func Open(settings options.Settings, config Config) (*Stage, error) {
 	s.redactor.Store(redactor)
 	s.sources.Store(new(s.registry.Sources()))
 	processMemory.join(s.memory, s.registry)
+	processStreams.join(s.memory, s.walker.Streams())
 	s.logNotes()
 	s.messages.problems(s.registry.Faults(), time.Now())
 
@@ -98,12 +102,12 @@ func engineOptions(settings options.Settings) (engine.Options, error) {
 	return o, err
 }
 
-func newWalker(settings options.Settings) (*record.Walker, error) {
+func newWalker(settings options.Settings, neverReplays bool) (*record.Walker, error) {
 	key, err := optionalKey("digest_key_file", settings.DigestKeyFile)
 	if err != nil {
 		return nil, err
 	}
-	config := record.Config{SkipFields: settings.SkipFields, RulesSkipFields: settings.RulesSkipFields, DigestKey: key}
+	config := record.Config{SkipFields: settings.SkipFields, RulesSkipFields: settings.RulesSkipFields, DigestKey: key, NeverReplays: neverReplays}
 	switch settings.Annotate {
 	case options.AnnotateChanged:
 		config.Annotate = record.AnnotateChanged
@@ -125,6 +129,7 @@ func (s *Stage) Close() {
 		s.watching.Wait()
 		s.cluster.Close()
 		processMemory.leave(s.memory, s.registry)
+		processStreams.leave(s.walker.Streams())
 	})
 }
 

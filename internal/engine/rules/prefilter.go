@@ -49,24 +49,32 @@ var opensEscape = ascii.Where(func(c byte) bool { return escape.Index([]byte{c})
 // wakesFileRulesAsKey is for a keyword in a string that ends soon after it. That may be a field's name, which files' rules
 // also see with other separators than JSON's.
 func (s *Set) wakesFileRulesAsKey(text []byte, hit Hit) bool {
-	files, keyword := s.entries[hit.Keyword].fileRules, s.keywords[hit.Keyword]
-	if len(files) == 0 {
+	entry, keyword := &s.entries[hit.Keyword], s.keywords[hit.Keyword]
+	if len(entry.fileRules) == 0 && !entry.inFileRulesKey {
 		return false
 	}
 	end := names.Bytes.Skip(text, min(hit.At+len(keyword), len(text)), names.MaxLength)
 	quote := backslash.Skip(text, end, 7)
 	if ascii.Byte(text, quote) != '"' {
-		return false
+		return end == len(text)
+	}
+	if entry.inFileRulesKey {
+		return true
 	}
 	// What is not plainly the field's own value stays open, so that any value may follow the separator.
 	var value []byte
+	isWhole := false
 	if start := ascii.Space.Skip(text, min(quote+2, len(text)), 1); ascii.Byte(text, quote+1) == ':' && ascii.Byte(text, start) == '"' {
 		value = text[start+1:]
 		value = value[:plainString.Skip(value, 0, 64)]
+		isWhole = ascii.Byte(text, start+1+len(value)) == '"'
 	}
 	var room [names.MaxLength + 128]byte
 	for _, separator := range [...]string{"=", ": "} {
 		spelled := append(append(append(room[:0], text[hit.At:end]...), separator...), value...)
+		if !isWhole {
+			spelled = append(spelled, '\\') // the automaton gives up there
+		}
 		if s.wakesFileRules(spelled, Hit{Keyword: hit.Keyword}, true) {
 			return true
 		}

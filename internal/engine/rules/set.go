@@ -46,6 +46,8 @@ type Set struct {
 type entry struct {
 	triggers  []trigger
 	fileRules []int
+	// inFileRulesKey is set if the keyword is the name in a longer one of a file's rule.
+	inFileRulesKey bool
 }
 
 // Select builds a Set.
@@ -112,6 +114,10 @@ func (s *Set) addFileRule(index map[string]int, rule fileRule) {
 	for _, keyword := range rule.pattern.Keywords {
 		e := s.entryFor(index, keyword)
 		e.fileRules = append(e.fileRules, len(s.fileRules))
+		// A parsed key lacks the quotes and the separator that a keyword may spell out.
+		if name := strings.Trim(keyword, "\"'=: \t"); name != keyword && len(name) > 1 {
+			s.entryFor(index, name).inFileRulesKey = true
+		}
 	}
 	if len(rule.pattern.Keywords) == 0 {
 		s.unprompted = append(s.unprompted, len(s.fileRules))
