@@ -144,6 +144,7 @@ func TestProcessorOptions(t *testing.T) {
 		traces: [{name: redact, secrets_file: [%s, "${UNSET}%s"], cache_size: 100, keep_old_values: 1.5, refresh_interval: false}],
 		metrics: [{name: redact, active: false, secrets_file: gone.env}]}`, other, f.path("a.env")), "", "")
 	r.waitForLog("secrets=2")
+	r.waitForLog("write each as a quoted text")
 	require.True(t, r.reload())
 	require.Zero(t, startProcess(f, sendOTLP(t, 1, r.port)).exitCode())
 	r.stop()

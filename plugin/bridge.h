@@ -32,7 +32,8 @@ const char *redact_unsafe_output(struct host_processor *processor, void *owner);
 const char *redact_emitter_before(struct host_filter *filter);
 
 // processor.c
-bool redact_flatten_options(struct host_processor *processor, struct host_link *options);
+enum redact_options { REDACT_TEXTS, REDACT_FLATTENED, REDACT_NESTED };
+enum redact_options redact_flatten_options(struct host_processor *processor, struct host_link *options);
 
 // payload.c. A signal is HOST_TRACES or HOST_METRICS.
 struct redact_packed {

@@ -35,7 +35,8 @@ type view struct {
 	options  []options.Pair
 	level    slog.Level
 	registry unsafe.Pointer // of metrics; nil until the host starts the instance
-	grace    *C.int         // an output's: the seconds that the host allows after SIGTERM
+	warning  string
+	grace    *C.int // an output's: the seconds that the host allows after SIGTERM
 }
 
 func viewFilter(filter *C.struct_host_filter) (view, error) {

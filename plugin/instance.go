@@ -66,6 +66,9 @@ func start(v view, viewErr error) (id uintptr) {
 			return errors.New("could not start a timer")
 		}
 		log.Info("started", "version", version.Version, "secrets", len(in.stage.Entries()), "rules", len(in.stage.Redactor().Rules()))
+		if v.warning != "" {
+			log.Warn(v.warning)
+		}
 		in.tick()
 		id = added
 		return nil

@@ -47,20 +47,21 @@ static bool add_as_text(struct host_processor *processor, const char *key, struc
     return flb_processor_instance_set_property(processor, key, &text) == 0;
 }
 
-// Makes each option a text, as a filter's are, and reports whether all had one. No
-// variant is left, also after a failure, since the host would free it as a text.
-bool redact_flatten_options(struct host_processor *processor, struct host_link *options)
+// Makes each option a text, as a filter's are, and says what it found. No variant
+// is left, also after a failure, since the host would free it as a text.
+enum redact_options redact_flatten_options(struct host_processor *processor, struct host_link *options)
 {
-    bool flat = true;
+    bool flat = true, found = false;
     for (struct host_option *o = redact_next_option(options, NULL), *next; o; o = next) {
         next = redact_next_option(options, o);
         if (is_variant(o->value)) {
+            found = true;
             flat &= add_as_text(processor, o->key, (struct host_variant *)o->value);
             o->value = NULL;
             flb_kv_item_destroy(o);
         }
     }
-    return flat;
+    return !flat ? REDACT_NESTED : found ? REDACT_FLATTENED : REDACT_TEXTS;
 }
 
 static int start(struct host_processor *processor, void *owner, int unused, void *config)

@@ -36,13 +36,19 @@ func redactStartProcessor(processor *C.struct_host_processor, owner unsafe.Point
 func viewProcessor(processor *C.struct_host_processor, owner unsafe.Pointer) (view, error) {
 	from := new(C.struct_redact_view)
 	problem := C.redact_view_processor(processor, owner, from)
-	flat := problem != nil || C.redact_flatten_options(processor, from.options)
-	v, err := newView(processorKind, from, problem)
+	if problem != nil {
+		return newView(processorKind, from, problem)
+	}
+	form := C.redact_flatten_options(processor, from.options)
+	v, err := newView(processorKind, from, nil)
+	if form == C.REDACT_FLATTENED {
+		v.warning = "an option is a YAML list, number or truth value, on which Fluent Bit crashes in --dry-run and in a reload " +
+			"that it refuses: write each as a quoted text, and a list with commas"
+	}
 	switch {
-	case err != nil:
 	case processor.signal != C.HOST_TRACES && processor.signal != C.HOST_METRICS:
 		err = errNotForLogs // the host would pass every record
-	case !bool(flat):
+	case form == C.REDACT_NESTED:
 		err = errNestedMap
 	default:
 		if harm := C.redact_unsafe_output(processor, owner); harm != nil && !v.isSwitchedOff() {
