@@ -18,7 +18,7 @@ LINKS := out_redact.so flb-processor_redact.so
 GO_BUILD = go build -trimpath -buildvcs=false -tags netgo,osusergo $(GO_BUILD_FLAGS) \
 	-ldflags '$(STRIP) -X github.com/flb-redact/flb-redact/internal/version.Version=$(VERSION)'
 
-.PHONY: build plugin cli test test-arm64 demo soak fuzz bench install dist archive clean
+.PHONY: build plugin cli test test-arm64 demo soak fuzz bench bench-spans install dist archive clean
 
 build: plugin cli
 
@@ -64,6 +64,10 @@ fuzz:
 
 bench: build
 	cd bench && ./run $(BENCH)
+	$(if $(BENCH),,$(MAKE) bench-spans)
+
+bench-spans: plugin
+	go run -C bench/spans . -build $(abspath $(BUILD))
 
 install: build
 	install -d "$(DESTDIR)$(PREFIX)/bin" "$(DESTDIR)$(PREFIX)/lib/flb-redact" "$(DESTDIR)$(PREFIX)/share/flb-redact"
