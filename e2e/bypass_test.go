@@ -16,7 +16,8 @@ import (
 // A leak is a way round, as a pipeline that has it and the same with its mend. In both, %redact stands
 // for an instance's name and options, and %dummy for an input that logs the secret.
 type leak struct {
-	name, since     string
+	name            string
+	since, before   string // the versions that have it
 	service         string // of the leaking one
 	leaking, mended string
 	reported        string
@@ -73,6 +74,9 @@ var leaks = []leak{
 		mended:  `inputs: [{%dummy, processors: {logs: [{%redact}]}}], ` + toStdoutOutput},
 	{name: "Tap", service: "enable_chunk_trace: on, ", reported: "Tap shows", feed: startTap,
 		leaking: withFilters(addKey, everyTag), mended: withFilters(addKey, everyTag)},
+	{name: "a tag that the OTLP input ignores", before: "5", reported: "tag v1_logs", feed: feedOTLP,
+		leaking: `inputs: [{` + otlpInput + `, tag: app, %both}], filters: [{%redact, match: app}], outputs: [{name: stdout, match: v1_logs}]`,
+		mended:  `inputs: [{` + otlpInput + `, tag: app, %both}], filters: [` + everyTag + `], outputs: [{name: stdout, match: v1_logs}]`},
 	otlpSignal("traces"),
 	otlpSignal("metrics"),
 	{name: "profiles", since: "5", reported: "profiles of the input", feed: feedProfile,
@@ -152,8 +156,8 @@ func TestWaysRoundLeakAndTheirMendsHold(t *testing.T) {
 	for _, l := range leaks {
 		t.Run(l.name, func(t *testing.T) {
 			t.Parallel()
-			if hostIsBefore(t, l.since) {
-				t.Skip("needs Fluent Bit " + l.since)
+			if hostIsBefore(t, l.since) || l.before != "" && !hostIsBefore(t, l.before) {
+				t.Skip("this version does not have it")
 			}
 			if l.name == "blobs" && !strings.Contains(hostSays(t, realHost(t, ""), "--help"), "\n  blob ") {
 				t.Skip("this Fluent Bit was built without the input blob")

@@ -63,7 +63,7 @@ func viewOutput(plugin unsafe.Pointer) (view, error) {
 		return v, err
 	}
 	kept := C.redact_settle_output(output, from.options)
-	switch v.grace = (*C.int)(kept.grace); {
+	switch v.grace = kept.grace; {
 	case bool(kept.tls):
 		err = options.ErrTLS
 	case kept.host != nil || kept.port != 0:

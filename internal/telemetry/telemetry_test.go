@@ -209,7 +209,8 @@ func TestNoHashOfASecretIsLeftAndExemplarsFollow(t *testing.T) {
 	out := runMetrics(t, new(numbering), strings.Replace(context(filed, counter("n", `"a"`, `"tulip-9042"`)), `"hash":0`, `"hash":255`, 1))
 
 	var hash uint64
-	_, err := fmt.Sscanf(out[strings.Index(out, `"hash":`):], `"hash":%d`, &hash)
+	_, digits, _ := strings.Cut(out, `"hash":`)
+	_, err := fmt.Sscanf(digits, "%d", &hash)
 	require.NoError(t, err)
 	assert.NotContains(t, []uint64{0, 255}, hash)
 	assert.Contains(t, out, fmt.Sprintf(`{"%x:7":{"exemplars":[{"trace_id":"0af7651916cd43dd","filtered_attributes":{"u":"[redacted S]"}}]}}`, hash))

@@ -68,8 +68,6 @@ func (v value) node() node {
 
 func (v value) kind() msgp.Type { return v.node().kind }
 
-func (v value) isContainer() bool { return v.kind() == msgp.MapType || v.kind() == msgp.ArrayType }
-
 func (v value) isText() bool { return v.kind() == msgp.StrType || v.kind() == msgp.BinType }
 
 // packed is the value's own MessagePack.
