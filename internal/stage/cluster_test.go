@@ -112,6 +112,15 @@ func TestKubernetes(t *testing.T) {
 		require.Zero(t, s.Sources()[0].Errors)
 	})
 
+	t.Run("settings and weak values leave ordinary text alone", func(t *testing.T) {
+		put("team-a", "db", data{"host": "db.team-a.svc", "region": "eu-west-1", "namespace": "team-a", "username": "orders_app",
+			"password": "postgres", "uri": "postgres://orders_app:Hn4rW8sKq2@db.team-a.svc/orders"})
+		s, _ := follow(t, inCluster("", "team-a"))
+		const ordinary = "orders_app reached postgres at db.team-a.svc in eu-west-1, from team-a"
+		require.Equal(t, ordinary, scrub(s, ordinary))
+		require.Equal(t, "password=[redacted team-a.db.password] [redacted team-a.db.uri]", scrub(s, "password=postgres Hn4rW8sKq2"))
+	})
+
 	t.Run("one bad Secret holds up no other", func(t *testing.T) {
 		put("team-b", "crowd", data{".env": strings.Repeat("A=1\n", 20_000)})
 		put("team-b", "copied", data{"old": "x[redacted y]", "new": "lilac-90210"})
