@@ -12,12 +12,12 @@ import (
 	"github.com/flb-redact/flb-redact/registry"
 )
 
-func (l *settings) build(secrets []registry.Secret) (*Redactor, error) {
+func (l *settings) build(secrets []registry.Secret, dryRun bool) (*Redactor, error) {
 	secrets, err := registry.Normalize(secrets)
 	if err != nil {
 		return nil, err
 	}
-	r := &Redactor{settings: l, byKey: map[string][]*forms.Value{}}
+	r := &Redactor{settings: l, dryRun: dryRun, byKey: map[string][]*forms.Value{}}
 	if len(secrets) > 0 {
 		inner, err := credentialFinder()
 		if err != nil {

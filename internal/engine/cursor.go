@@ -61,7 +61,7 @@ func (c *Cursor) advance(start, end int) bool {
 // or those would use up one of the three levels that a sweep sees through.
 func (c *Cursor) MarkQuiet(nodes []fields.Node) {
 	for i := range nodes {
-		if n := &nodes[i]; (n.Kind == fields.Text || n.Is(fields.Embedded)) && !n.IsContainer() && !n.Is(fields.Escaped) && c.hasNoLiteral(n.Start, n.End) {
+		if n := &nodes[i]; n.Kind == fields.Text && !n.Is(fields.Escaped) && c.hasNoLiteral(n.Start, n.End) {
 			n.Flags |= fields.Quiet
 		}
 	}

@@ -15,7 +15,6 @@ import (
 type policy struct {
 	allowed      allowList
 	pseudonymKey []byte
-	dryRun       bool
 }
 
 // dropAllowed comes before overlaps are resolved, so that what is allowed hides nothing else.
@@ -41,11 +40,8 @@ func (p *policy) decide(f *Finding, text []byte, mac *pseudonymMAC) {
 	}
 }
 
-// finish makes a dry run list just what a real one would replace.
-func (p *policy) finish(findings []Finding) []Finding {
-	if !p.dryRun {
-		return findings
-	}
+// asDetected makes a dry run list just what a real one would replace.
+func asDetected(findings []Finding) []Finding {
 	findings = slices.DeleteFunc(findings, func(f Finding) bool { return f.Action == Quote })
 	for i := range findings {
 		findings[i].Action = Detect
@@ -75,6 +71,19 @@ func (m *pseudonymMAC) sum(p *policy, value []byte) []byte {
 	m.hash.Write(value)
 	return m.hash.Sum(m.room[:0])
 }
+
+// WithoutDryRun returns a Redactor that replaces what r lists in a dry run, for a text that goes elsewhere than its record.
+func (r *Redactor) WithoutDryRun() *Redactor {
+	if !r.dryRun {
+		return r
+	}
+	wet := *r
+	wet.dryRun = false
+	return &wet
+}
+
+// IsDryRun reports whether r only lists what it finds.
+func (r *Redactor) IsDryRun() bool { return r.dryRun }
 
 // AsReplaced makes findings replace their text, whatever the policy said, for a text that goes elsewhere than its record.
 func AsReplaced(findings []Finding) []Finding {

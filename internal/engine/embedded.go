@@ -6,7 +6,9 @@ import (
 	"sort"
 
 	"github.com/flb-redact/flb-redact/internal/engine/ascii"
+	"github.com/flb-redact/flb-redact/internal/engine/decode"
 	"github.com/flb-redact/flb-redact/internal/engine/fields"
+	"github.com/flb-redact/flb-redact/internal/engine/scan"
 	"github.com/flb-redact/flb-redact/internal/engine/work"
 	"github.com/flb-redact/flb-redact/internal/jsonscan"
 )
@@ -31,8 +33,8 @@ func (s *search) embed() {
 		}
 		record.Nodes[i].Flags |= fields.Hosts
 		s.size += len(host.Text)
-		s.binder.Bind(s.rules, record, root)
 		s.findAcrossTokens(i, root)
+		s.binder.Bind(s.rules, record, root)
 	}
 }
 
@@ -40,12 +42,13 @@ func (s *search) embed() {
 // across tokens, and those that start or end inside an escape. It does the same for files' rules, and marks the nodes that are quiet.
 func (s *search) findAcrossTokens(host, root int) {
 	text, nodes := s.record.Nodes[host].Text, s.record.Nodes[root:]
-	cursor := s.NewCursor(text)
-	cursor.MarkQuiet(nodes)
 	if s.depth == 0 {
 		s.reader.Budget = work.For(len(text))
 	}
+	s.notesPlaces = true
 	s.findSecrets(text, s.firstOf(host))
+	s.notesPlaces = false
+	s.markQuiet(nodes)
 	s.resolveSecrets()
 	s.separate()
 	given := len(s.fresh)
@@ -65,6 +68,34 @@ func (s *search) findAcrossTokens(host, root int) {
 		}
 	}
 	slices.SortStableFunc(s.fresh[given:], inOrder)
+}
+
+// markQuiet marks the nodes of a text, which findSecrets has just read, that have no candidate and no escape.
+// One with an escape gets a sweep of its own, or JSON's would use up one of the three levels that a sweep sees through.
+func (s *search) markQuiet(nodes []fields.Node) {
+	text, places := s.reader.Text, s.candidates
+	for _, hit := range s.keywords {
+		if s.rules.IsCandidate(text, hit) {
+			places = append(places, hit.At)
+		}
+	}
+	var clues scan.Clues
+	for clue, at, ok := clues.Next(text); ok; clue, at, ok = clues.Next(text) {
+		if decode.IsCandidate(text, clue, at) {
+			places = append(places, at)
+		}
+	}
+	slices.Sort(places)
+	s.candidates = places
+	for i := range nodes {
+		n := &nodes[i]
+		for len(places) > 0 && places[0] < n.Start {
+			places = places[1:]
+		}
+		if !n.IsContainer() && !n.Is(fields.Escaped) && (len(places) == 0 || places[0] > n.End) && !s.reader.Budget.Exhausted() {
+			n.Flags |= fields.Quiet
+		}
+	}
 }
 
 // contentOf is a node's place without its quotes.

@@ -24,9 +24,12 @@ type pass struct {
 	matches  []rules.Match
 	opaque   []Span
 	joined   []byte
-	labels   labels
-	recent   recent
-	runs     runs
+	// candidates are the places of those that are no keywords, if notesPlaces is set.
+	candidates  []int
+	notesPlaces bool
+	labels      labels
+	recent      recent
+	runs        runs
 	// unsettled is set if something that did not match, or that a rule read, may read otherwise next to a label.
 	unsettled bool
 	// depth is how many times the text was decoded out of another.

@@ -74,6 +74,7 @@ type Redactor struct {
 	index *scan.Index
 	*settings
 	thorough bool // no prefilter is used
+	dryRun   bool
 
 	values    []forms.Value
 	summaries []forms.Summary
@@ -111,15 +112,17 @@ func New(secrets []registry.Secret, o Options) (*Redactor, error) {
 	if err != nil {
 		return nil, err
 	}
-	l := &settings{rules: set, policy: policy{allowed, slices.Clone(o.PseudonymKey), o.DryRun}}
+	l := &settings{rules: set, policy: policy{allowed, slices.Clone(o.PseudonymKey)}}
 	if err := l.variants.allocate(o.CacheSize); err != nil {
 		return nil, err
 	}
-	return l.build(secrets)
+	return l.build(secrets, o.DryRun)
 }
 
 // Derive returns a Redactor with other secrets. It has the same options, and shares the LRU.
-func (r *Redactor) Derive(secrets []registry.Secret) (*Redactor, error) { return r.build(secrets) }
+func (r *Redactor) Derive(secrets []registry.Secret) (*Redactor, error) {
+	return r.build(secrets, r.dryRun)
+}
 
 // Redact returns text with a label in place of each match, and the hits in order.
 // Clean text comes back as it is, with no allocation. Redact never writes to text.

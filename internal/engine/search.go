@@ -43,6 +43,8 @@ type search struct {
 	found, fresh []Finding // of earlier rounds, in the input; of this one, in the texts as they now are
 	sources      []source
 	size         int
+	// isIdle is set while only a candidate in a field, or a binding, can give it a finding.
+	isIdle bool
 }
 
 // source is the input text of a node that has labels in it now.
@@ -92,6 +94,7 @@ func (r *Redactor) Find(findings []Finding, record *fields.Record, stream *Strea
 func (s *search) run(record *fields.Record, stream *Stream) []Finding {
 	s.record, s.stream, s.found, s.fresh = record, stream, s.found[:0], s.fresh[:0]
 	s.echoes.Reset()
+	s.binder.SkipsQuiet = !s.thorough && len(s.byKey) == 0 && !s.rules.NeedsEveryName()
 	if stream != nil {
 		s.before.Set(stream)
 	}
@@ -114,8 +117,10 @@ func (s *search) run(record *fields.Record, stream *Stream) []Finding {
 		stream.age()
 	}
 	s.size += 64 * len(record.Nodes)
-	s.lift()
-	return s.policy.finish(s.found)
+	if s.lift(); s.dryRun {
+		return asDetected(s.found)
+	}
+	return s.found
 }
 
 // round searches every field, and reports whether another round is needed.
@@ -123,6 +128,7 @@ func (s *search) round(number int) (again bool) {
 	crossing := s.fresh // what embed has found
 	s.fresh = s.fresh[len(crossing):]
 	s.echoes.Advance()
+	s.isIdle = s.stream.Idle() && s.echoes.IsEmpty() && s.binder.SkipsQuiet
 	for i := range s.record.Nodes {
 		var given []Finding
 		if len(crossing) > 0 && int(crossing[0].Node) == i {
@@ -150,7 +156,7 @@ func (s *search) round(number int) (again bool) {
 // Those that are given are of registered secrets.
 func (s *search) findInField(i int, given []Finding) bool {
 	n, binding := &s.record.Nodes[i], s.binder.Of(i)
-	if n.Is(fields.Skipped | fields.Ignored) {
+	if n.Is(fields.Skipped|fields.Ignored) || s.isIdle && n.Flags&(fields.Quiet|fields.Whole) == fields.Quiet && len(given) == 0 && !s.rules.Applies(binding) {
 		return false
 	}
 	if n.Kind != fields.Text && (n.Is(fields.Whole) && (n.IsContainer() || len(n.Text) > 0) || n.IsContainer() && len(given) > 0) {
@@ -186,7 +192,7 @@ func (s *search) findInField(i int, given []Finding) bool {
 	}
 	if s.find(&in); !wasIdle || !s.carry.Idle() {
 		s.stream.put(s.record.PathID(i), s.carry)
-		s.carry = rules.Carry{}
+		s.carry, s.isIdle = rules.Carry{}, false
 	}
 	s.fitTo(n)
 	for j := range s.findings {

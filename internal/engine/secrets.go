@@ -20,12 +20,17 @@ func (p *pass) findSecrets(text []byte, first scan.Block) {
 	p.reader.Reset(text)
 	p.findings, p.keywords, p.unsettled = p.findings[:0], p.keywords[:0], false
 	p.labels.found, p.runs.clues = false, p.runs.clues[:0]
+	p.candidates = p.candidates[:0]
 	p.recent.reset()
 	compactAt := 1 << 12
 	p.finder.Start(p.index, &p.reader, scan.WholeText, first)
 	for candidates, _ := p.finder.Next(); len(candidates) > 0; candidates, _ = p.finder.Next() {
 		for _, c := range candidates {
-			switch to := unpack(c.Ref); {
+			to := unpack(c.Ref)
+			if last := len(p.candidates) - 1; to.owner != aKeyword && p.notesPlaces && (last < 0 || p.candidates[last] != c.At) {
+				p.candidates = append(work.Grow(p.candidates), c.At)
+			}
+			switch {
 			case to.owner == aKeyword:
 				p.keywords = append(work.Grow(p.keywords), rules.Hit{Keyword: to.value, At: c.At})
 			case to.owner != aNeedle:

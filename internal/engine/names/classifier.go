@@ -13,7 +13,7 @@ type Classifier struct {
 	sensitive, allowed []pattern
 	seed               maphash.Seed
 	// memo holds a name's meaning in its two low bytes and the rest of its hash above them. Logs repeat few names.
-	memo [1 << 12]atomic.Uint64
+	memo [1 << 14]atomic.Uint64
 }
 
 // NewClassifier takes the names or globs of the options sensitive_keys and allow_keys.
@@ -49,7 +49,7 @@ func (c *Classifier) classify(name []byte) Meaning {
 	if slices.ContainsFunc(c.sensitive, func(p pattern) bool { return p.matchesEnd(name) }) {
 		m.Kind = Sensitive
 	}
-	if slices.ContainsFunc(c.sensitive, func(p pattern) bool { return p.hasKeywordIn(name) }) {
+	if slices.ContainsFunc(c.sensitive, func(p pattern) bool { return p.hasKeywordIn(name) || p.mayHold(name) }) || slices.ContainsFunc(c.allowed, func(p pattern) bool { return p.mayHold(name) }) {
 		m.Role |= Partial
 	}
 	return m
@@ -80,7 +80,12 @@ func (c *Classifier) Keywords(wanted func(Kind) bool) (keywords []string) {
 	slices.SortFunc(list, func(a, b string) int { return cmp.Or(len(a)-len(b), cmp.Compare(a, b)) })
 	for _, name := range list {
 		if !slices.ContainsFunc(keywords, func(keyword string) bool { return strings.Contains(name, keyword) }) {
-			keywords = append(keywords, longest(strings.Split(name, "_")))
+			words := strings.Split(name, "_")
+			rare := slices.DeleteFunc(slices.Clone(words), func(word string) bool { return len(word) < 3 || commonWords.Has([]byte(word)) })
+			if len(rare) == 0 {
+				rare = words
+			}
+			keywords = append(keywords, longest(rare))
 		}
 	}
 	for _, p := range c.sensitive {

@@ -2,7 +2,6 @@ package names
 
 import (
 	"bytes"
-	"slices"
 	"strings"
 
 	"github.com/flb-redact/flb-redact/internal/engine/ascii"
@@ -20,6 +19,7 @@ var (
 	entries     = map[string]entry{}
 	rolesByWord = map[string]Role{}
 	askingWords = ascii.WordsOf(asking)
+	commonWords = ascii.WordsOf(inAnyLog)
 )
 
 func init() {
@@ -31,10 +31,9 @@ func init() {
 			entries[letters] = entry{kind, entries[letters].separators | w.separators(0, w.count)}
 		}
 	}
-	for kind, list := range table {
+	for _, list := range table {
 		for name := range strings.FieldsSeq(list) {
-			// Where one of the words is a name by itself, that one is enough to draw a closer look.
-			if parts := strings.Split(name, "_"); kind != Unknown && !slices.ContainsFunc(parts, isName) {
+			if parts := strings.Split(name, "_"); len(parts) > 1 {
 				for _, part := range parts {
 					rolesByWord[part] |= Partial
 				}
@@ -47,8 +46,6 @@ func init() {
 		}
 	}
 }
-
-func isName(word string) bool { return entries[word].kind != Unknown }
 
 // Of returns what a name means by the built-in table alone.
 func Of(name []byte) Meaning {

@@ -40,7 +40,7 @@ func TestRoles(t *testing.T) {
 			assert.True(t, Of([]byte(name)).Is(role), name)
 		}
 	}
-	assert.Zero(t, Of([]byte("smtp")))
+	assert.Zero(t, Of([]byte("tulip")))
 	assert.True(t, Counts([]byte("PORT_HTTP")))
 	assert.False(t, Counts([]byte("PASSPORT")))
 }

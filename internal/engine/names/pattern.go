@@ -79,3 +79,8 @@ func (p pattern) hasKeywordIn(name []byte) bool {
 	folded := string(ascii.AppendFold(nil, name))
 	return slices.ContainsFunc(p.keywords, func(keyword string) bool { return strings.Contains(folded, keyword) })
 }
+
+// mayHold reports whether a word may be one of those of a name that matches.
+func (p pattern) mayHold(word []byte) bool {
+	return strings.ContainsAny(p.glob, "*?") || strings.Contains(p.glob, squeeze(word, ""))
+}

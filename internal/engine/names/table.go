@@ -18,13 +18,13 @@ var table = map[Kind]string{
 			deploy reset verification personal registration`, "token") +
 		each(`recovery backup`, "code") + each(`recovery backup`, "codes"),
 	Secrets:  `passwords secrets tokens` + each(`api access secret private signing encryption unseal`, "keys"),
-	Token:    `auth php_sessid j_session_id connect_sid secret_id snmp_community ro_community rw_community`,
+	Token:    `auth php_sessid jsessionid connect_sid secret_id snmp_community ro_community rw_community`,
 	Random:   `code_verifier client_assertion saml_response salt pepper` + each(`auth authorization`, "code"),
 	VagueKey: `key`,
 	// These mostly label a thing, but some services do hand out credentials under them.
 	BareKey: each(`user session device tenant project customer order product event instance`, "key") +
 		each(`client request creation caller`, "token"),
-	PIN: `pin pin_code otp totp hotp cvv cvc` + each(`otp totp mfa sms verification one_time`, "code"),
+	PIN: `pin pin_code otp totp hotp cvv cvc` + each(`otp totp mfa sms verification onetime`, "code"),
 
 	Authorization: `authorization authorisation`,
 	Cookies:       `cookie cookies`,
@@ -67,7 +67,7 @@ var glued = strings.Fields("password passwd passphrase pwd secret token apikey a
 // roles are those that a name has by its last word.
 var roles = map[Role]string{
 	Naming: `name key field path loc location param parameter property attribute header label variable var option setting column
-		id type pointer keys names fields`,
+		id type kind pointer keys names fields`,
 	// After a credential's name, the words of these two still mean the credential, as in password_hash.
 	Value: `value values val input string plain plaintext old new current previous before after actual given received`,
 	Holding: `str data text clear raw base b hex pem json encoded enc encrypted hash confirm confirmation repeat again retype from to
@@ -91,6 +91,9 @@ var roles = map[Role]string{
 
 // asking words open the name of a flag or a count, as in has_password.
 const asking = "has is use uses no num max min total need needs require requires show hide mask ask enable disable allow skip automount"
+
+// inAnyLog are words that would stop the prefilter on many a line. Another word of a name makes a better keyword.
+const inAnyLog = "code connect response client session address date first last name number full real home post"
 
 // each puts one word after each of some others.
 func each(firsts, last string) (names string) {

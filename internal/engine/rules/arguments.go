@@ -29,13 +29,14 @@ type part struct {
 // commandLine is a program's arguments, from whichever source, and the passwords found among them.
 type commandLine struct {
 	args []argument
-	// piped are the words of the command that reads this one's output.
+	// piped are the | and the words of the command that reads this one's output.
 	piped []argument
 	found []part
 }
 
 func (c *commandLine) reset() {
-	clear(c.args[:cap(c.args)])
+	clear(c.args)
+	clear(c.piped)
 	c.args, c.piped, c.found = c.args[:0], nil, c.found[:0]
 }
 
@@ -84,7 +85,7 @@ func (s *search) readArguments(program Span) *commandLine {
 		c.args, at = append(c.args, argument{s.at(word), word.Start}), end
 	}
 	if pipe >= 0 {
-		c.args, c.piped = c.args[:pipe], c.args[pipe+1:]
+		c.args, c.piped = c.args[:pipe], c.args[pipe:]
 	}
 	return c
 }

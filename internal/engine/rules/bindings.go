@@ -38,6 +38,9 @@ func (b *Binding) set(kind names.Kind) {
 
 // Binder reads the bindings of a record, or of a dump in a text. The zero value is ready.
 type Binder struct {
+	// SkipsQuiet is for a caller to whom a quiet node's name is of no use.
+	SkipsQuiet bool
+
 	set      *Set
 	record   *fields.Record
 	bindings []Binding
@@ -85,7 +88,9 @@ func (b *Binder) bind(set *Set, record *fields.Record, from int) {
 		case n.Parent < 0 && n.Key >= 0:
 			b.bindings[i] = b.underKey(Binding{}, member{i, int(n.Key), b.meaningOf(int(n.Key))})
 		}
-		if n := &record.Nodes[i]; n.IsContainer() {
+		if n := &record.Nodes[i]; n.IsContainer() && b.bindsNothing(i) {
+			i = int(n.Next) - 1
+		} else if n.IsContainer() {
 			b.container(i)
 		} else if n.Kind == fields.Bytes {
 			b.bytes(i)
@@ -98,6 +103,19 @@ func (b *Binder) bind(set *Set, record *fields.Record, from int) {
 	}
 	b.line.reset()
 	b.set, b.record, b.commandParts = nil, nil, b.commandParts[:0]
+}
+
+// bindsNothing reports a container that is under no name, and in which the prefilter has found none.
+func (b *Binder) bindsNothing(c int) bool {
+	if own := &b.bindings[c]; !b.SkipsQuiet || own.kind != names.Unknown || own.isManifest || own.awaits != names.Unknown {
+		return false
+	}
+	for i := c + 1; i < int(b.record.Nodes[c].Next); i++ {
+		if n := &b.record.Nodes[i]; n.Kind == fields.Text && !n.Is(fields.Quiet) {
+			return false
+		}
+	}
+	return true
 }
 
 // meaningOf reads a node as a name. A secret's name says nothing of it: the value of [redacted DB_PASSWORD] is no password.

@@ -289,7 +289,7 @@ func pipedPassword(c *commandLine) {
 		case count == 0:
 		case bytes.HasSuffix(a.text, []byte("chpasswd")): // user:secret
 			c.passwordAfter(':', values[count-1])
-		case passwordReaders.Has(a.text) || i == 1 && string(a.text) == "-S" && string(c.piped[0].text) == "sudo":
+		case passwordReaders.Has(a.text) || i == 2 && string(a.text) == "-S" && string(c.piped[1].text) == "sudo":
 			c.password(values[count-1])
 		}
 	}

@@ -60,16 +60,104 @@ func (s *Set) nameTrigger() trigger {
 	return trigger{keywords: strings.Join(s.names.Keywords(s.wants), " "), guard: s.holdsName, find: (*search).named}
 }
 
-// nameAround returns the name that a keyword is in.
-func nameAround(text []byte, start, end int) Span {
-	return Span{Start: names.Bytes.SkipBack(text, start, names.MaxLength), End: names.Bytes.Skip(text, end, names.MaxLength)}
+// keyAt returns the name that a keyword is in, and what was read to find it.
+func (s *Set) keyAt(text []byte, start, end int) (k key, read Span) {
+	read = Span{Start: names.Bytes.SkipBack(text, start, names.MaxLength), End: names.Bytes.Skip(text, end, names.MaxLength)}
+	for k.Span = read; k.End > end && !ascii.Alnum[text[k.End-1]] && text[k.End-1] != '_'; {
+		k.End--
+	}
+	m := s.names.Of(text[k.Start:k.End])
+	if k.kind = m.Kind; m.Kind == names.Unknown && !m.Is(names.Partial) {
+		return k, read
+	}
+	if ascii.Byte(text, k.Start-1) == ' ' || ascii.Byte(text, k.End) == ' ' {
+		k, read = s.withWordsBeside(text, k, read)
+	}
+	k.name, k.rule = text[k.Start:k.End], ruleOf(k.kind)
+	return k, read
 }
 
-// holdsName is false of the keywords in mapping, author and token_type.
+// withWordsBeside takes in the words beside a name if they make one like "API key" or "date of birth".
+func (s *Set) withWordsBeside(text []byte, k key, read Span) (key, Span) {
+	starts, ends := [...]int{k.Start, k.Start, k.Start}, [...]int{k.End, k.End, k.End}
+	// It takes a word of the table's to lengthen a name, which most words are not.
+	for i := 1; i < len(starts); i++ {
+		word := wordBefore(text, starts[i-1])
+		if read.Start = min(read.Start, word.Start); word.Start == word.End || !s.names.Of(text[word.Start:word.End]).Is(names.Partial) {
+			break
+		}
+		starts[i], starts[2] = word.Start, word.Start
+	}
+	for j := 1; j < len(ends); j++ {
+		word := wordAfter(text, ends[j-1])
+		if read.End = max(read.End, word.End); word.Start == word.End || !s.names.Of(text[word.Start:word.End]).Is(names.Partial) {
+			break
+		}
+		ends[j], ends[2] = word.End, word.End
+	}
+	for _, added := range [...][2]int{{2, 0}, {1, 1}, {0, 2}, {1, 0}, {0, 1}} {
+		if wide := (Span{Start: starts[added[0]], End: ends[added[1]]}); wide != k.Span {
+			if kind, ok := s.names.OfWords(text[wide.Start:wide.End]); ok {
+				return key{Span: wide, kind: kind}, read
+			}
+		}
+	}
+	return k, read
+}
+
+// holdsName is false of the keywords in mapping, author and token_type, and of a name that plainly binds nothing.
 func (s *Set) holdsName(text []byte, start, end int) (read Span, ok bool) {
-	read = nameAround(text, start, end)
-	m := s.names.Of(text[read.Start:read.End])
-	return read, s.wants(m.Kind) || m.Is(names.Partial) && (ascii.Byte(text, read.Start-1) == ' ' || ascii.Byte(text, read.End) == ' ')
+	k, read := s.keyAt(text, start, end)
+	if !s.wants(k.kind) {
+		return read, false
+	}
+	if value, found := plainValue(text, k.End); found && k.kind.IsCredential() {
+		return Span{Start: read.Start, End: value.End + 1}, k.accepts(text[value.Start:value.End])
+	}
+	if after := ascii.Byte(text, ascii.Quote.Skip(text, k.End, 1)); endsValue[after] && !ascii.Has(text, k.End, ")=(") {
+		if owner, ok := keyBefore(text, k.Start); ok {
+			return Span{Start: owner.Start, End: k.End + 1}, s.names.Of(text[owner.Start:owner.End]).Is(names.Naming)
+		}
+	}
+	return read, ascii.Byte(text, k.End) != '/' || ascii.Byte(text, k.Start-1) != '/'
+}
+
+var (
+	endsValue   = ascii.Of(",})")
+	plainString = ascii.Where(func(c byte) bool { return c != '"' && c != '\\' && c >= ' ' })
+	plainScalar = ascii.Alnum.With(".-")
+)
+
+// plainValue returns the value after a key that ends at a place, if it is a short string or a scalar as compact JSON
+// or logfmt has them, with nothing more to it.
+func plainValue(text []byte, at int) (value Span, ok bool) {
+	isJSON := ascii.Has(text, at, `":`)
+	if isJSON {
+		at = ascii.Blank.Skip(text, at+len(`":`), 1)
+	} else if at++; !ascii.Has(text, at-1, `="`) {
+		return Span{}, false
+	}
+	value = Span{Start: at, End: plainScalar.Skip(text, at, len("false"))}
+	next := value.End
+	if ascii.Byte(text, at) == '"' {
+		value = Span{Start: at + 1, End: plainString.Skip(text, at+1, maxInspected)}
+		if next = value.End + 1; ascii.Byte(text, value.End) != '"' || closerOf[text[value.Start]] != 0 {
+			return Span{}, false
+		}
+	}
+	after := ascii.Byte(text, next)
+	return value, next > at && (isJSON && (after == ',' || after == '}') || !isJSON && (next == len(text) || after == ' ' && startsPair(text, next+1)))
+}
+
+// keyBefore returns the key whose whole value, but for a path before it, starts at a place.
+func keyBefore(text []byte, at int) (key Span, ok bool) {
+	at = ascii.Blank.SkipBack(text, ascii.Quote.SkipBack(text, pathBytes.SkipBack(text, at, names.MaxLength), 1), 1)
+	if c := ascii.Byte(text, at-1); c != ':' && c != '=' {
+		return Span{}, false
+	}
+	key.End = ascii.Quote.SkipBack(text, at-1, 1)
+	key.Start = names.Bytes.SkipBack(text, key.End, names.MaxLength)
+	return key, key.Start < key.End
 }
 
 // named finds the value of the name that holds a keyword.
@@ -77,16 +165,11 @@ func (s *search) named(start, end int) {
 	if end <= s.passed.name {
 		return
 	}
-	text, k := s.Text, key{Span: nameAround(s.Text, start, end)}
-	s.passed.name = k.End
-	s.budget.Spend(8)
-	for k.End > end && !ascii.Alnum[text[k.End-1]] && text[k.End-1] != '_' {
-		k.End--
-	}
-	if k = s.withWordsBeside(k); k.kind == names.Unknown || ascii.HasFold(text, k.Start-len("checksum/"), "checksum/") {
+	k, _ := s.set.keyAt(s.Text, start, end)
+	s.passed.name = names.Bytes.Skip(s.Text, end, names.MaxLength)
+	if s.budget.Spend(8); ascii.HasFold(s.Text, k.Start-len("checksum/"), "checksum/") {
 		return
 	}
-	k.name, k.rule = s.at(k.Span), ruleOf(k.kind)
 	speaks := k.rule == assignment && s.set.has(enteredCredential)
 	if (!s.set.has(k.rule) || !s.assigned(k)) && speaks {
 		s.enteredAfter(k)
@@ -94,31 +177,6 @@ func (s *search) named(start, end int) {
 	if speaks {
 		s.enteredBefore(k)
 	}
-}
-
-// withWordsBeside gives a name its kind, along with the words beside it if they make one like "API key" or "date of birth".
-func (s *search) withWordsBeside(k key) key {
-	text := s.Text
-	k.kind = s.set.names.Of(s.at(k.Span)).Kind
-	if !ascii.Letter.All(s.at(k.Span)) {
-		return k
-	}
-	before, after := wordBefore(text, k.Start), wordAfter(text, k.End)
-	starts, ends := [...]int{wordBefore(text, before.Start).Start, before.Start, k.Start}, [...]int{wordAfter(text, after.End).End, after.End, k.End}
-	for i, start := range starts {
-		for j, end := range ends {
-			// Two words at most are added, and a place that stands twice is tried once.
-			if i+j < 2 || i+j == 4 || i < 2 && start == starts[i+1] || j < 2 && end == ends[j+1] || text[start] == ' ' || text[end-1] == ' ' ||
-				s.set.names.Of(text[start:end]).Kind == k.kind && (j == 2 || k.kind == names.Unknown) {
-				continue
-			}
-			if kind, ok := s.set.names.OfWords(text[start:end]); ok {
-				k.Span, k.kind = Span{Start: start, End: end}, kind
-				return k
-			}
-		}
-	}
-	return k
 }
 
 // accepts is the one judge of a binding: it reports whether a value, whose ends are known, is what its key says.

@@ -2,7 +2,6 @@ package rules
 
 import (
 	"bytes"
-	"strings"
 
 	"github.com/flb-redact/flb-redact/internal/engine/ascii"
 	"github.com/flb-redact/flb-redact/internal/engine/names"
@@ -11,12 +10,13 @@ import (
 // Some words make a credential of what follows them only in a URL.
 
 // linkSteps end the step of a path before the token of a link that was mailed to someone.
-const linkSteps = "password reset invite invites invitation invitations verify email confirm confirmation activate activation magic link token unlock"
+// The scanner sees eight bytes of a keyword, so long words are cut at the front.
+const linkSteps = "assword/ reset/ invite/ invites/ invitation verify/ email/ confirm/ rmation/ ctivate/ ivation/ magic/ -link/ _link/ token/ unlock/"
 
 var linkTriggers = []trigger{
 	{keywords: "sig= signature= hmac=", serves: []builtinID{urlSignature}, find: (*search).signature},
 	{keywords: "code=", serves: []builtinID{assignment}, guard: isWholeParameter, find: (*search).oauthCode},
-	{keywords: strings.ReplaceAll(linkSteps, " ", "/ ") + "/", serves: []builtinID{assignment}, find: (*search).linkToken},
+	{keywords: linkSteps, serves: []builtinID{assignment}, find: (*search).linkToken},
 }
 
 var beforeSignature = ascii.Of("?&;~")
@@ -54,7 +54,12 @@ var (
 // linkToken matches a random step soon after one like reset-password. A user's id or a verb may stand between them.
 func (s *search) linkToken(start, at int) {
 	text := s.Text
-	start = pathBytes.SkipBack(text, start, 32)
+	if text[at-1] != '/' { // invitation, with or without an s
+		at = ascii.Lower.Skip(text, at, 1) + 1
+	}
+	if start = pathBytes.SkipBack(text, start, 32); ascii.Byte(text, at-1) != '/' {
+		return
+	}
 	if step := text[start:at]; bytes.Count(step, []byte("/")) < 2 || !holdsAny(step, linkWords) {
 		return
 	}

@@ -82,10 +82,10 @@ func (s *Set) wakesFileRulesAsKey(text []byte, hit Hit) bool {
 	return false
 }
 
-var (
-	backslash   = ascii.Of(`\`)
-	plainString = ascii.Where(func(c byte) bool { return c != '"' && c != '\\' })
-)
+var backslash = ascii.Of(`\`)
+
+// NeedsEveryName reports whether a field's name may matter although it has no keyword.
+func (s *Set) NeedsEveryName() bool { return s.Always() || s.HasFileRules() || s.names.HasAllowed() }
 
 // HasFileRules reports whether some rule in force is from a file.
 func (s *Set) HasFileRules() bool { return len(s.fileRules) > 0 }

@@ -101,7 +101,9 @@ func (s *search) withoutSeparator(k key, at, next int, wrap view.Wrap) bool {
 		s.addresses(next)
 	}
 	start := pathBytes.SkipBack(text, k.Start, names.MaxLength)
-	if before := ascii.Blank.SkipBack(text, start, 8); mayPrecedeName.At(text, before-1) || ascii.Quote.At(text, start-1) ||
+	if owner, ok := keyBefore(text, k.Start); ok {
+		s.readsDump = s.readsDump || s.set.names.Of(s.at(owner)).Is(names.Naming)
+	} else if before := ascii.Blank.SkipBack(text, start, 8); mayPrecedeName.At(text, before-1) || ascii.Quote.At(text, start-1) ||
 		ascii.Has(text, ascii.Letter.SkipBack(text, before, 16)-2, "--") {
 		s.readsDump = true
 	}

@@ -15,7 +15,7 @@ var urlTriggers = []trigger{
 }
 
 var (
-	endsHost = ascii.Space.With(`/"`)
+	endsHost = ascii.Space.With(`/"?`)
 	userName = names.Bytes.With("@+~$!*\\#")
 )
 
