@@ -73,6 +73,9 @@ func (c *console) printSecrets(s *stage.Stage) error {
 		if secret.Derived > 0 {
 			matches += ", with " + counted(secret.Derived, "value") + " found inside it"
 		}
+		if secret.Weak {
+			matches += "; it is weak"
+		}
 		_, _ = fmt.Fprintf(table, "  %s\t%s\t%s\n", printable(secret.Name), strings.Join(sources[secret.Name], ", "), matches)
 	}
 	for _, entry := range s.Refused() {

@@ -41,7 +41,7 @@ func (o owner) clue() decode.Clue {
 
 func (r *runs) note(text []byte, clue decode.Clue, at int) {
 	if decode.IsCandidate(text, clue, at) {
-		r.clues = append(work.Grow(r.clues), notedClue{uint32(at), clue})
+		r.clues = append(work.GrowAt(r.clues, at, len(text)), notedClue{uint32(at), clue})
 	}
 }
 

@@ -32,7 +32,9 @@ func (p *pass) findSecrets(text []byte, first scan.Block) {
 			}
 			switch {
 			case to.owner == aKeyword:
-				p.keywords = append(work.Grow(p.keywords), rules.Hit{Keyword: to.value, At: c.At})
+				if len(text) <= maxPooled || p.isCandidate(text, c) { // the rules would reject it too, but a huge text cannot keep them all
+					p.keywords = append(work.GrowAt(p.keywords, c.At, len(text)), rules.Hit{Keyword: to.value, At: c.At})
+				}
 			case to.owner != aNeedle:
 				p.runs.note(text, to.owner.clue(), c.At)
 			case p.reader.Budget.Spend(4):

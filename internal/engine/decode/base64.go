@@ -53,9 +53,9 @@ func (s sextets) goesOnAsASCII(text []byte, at, most int) (count int, ok bool) {
 }
 
 func (base64) fits(text []byte, clue int) bool {
-	const size = 4*QuadCount - 2
-	count, ok := sextets{}.goesOnAsASCII(text, clue, size)
-	return ok && count == size
+	const least, most = 4*QuadCount - 2, 20 // a name in camel case may get through the first few
+	count, ok := sextets{}.goesOnAsASCII(text, clue, most)
+	return ok && count >= least
 }
 
 func (base64) start(text []byte, clue, floor int) int {

@@ -113,7 +113,7 @@ func (d *Decoder) Runs(clue Clue, at int, allowance *Allowance) iter.Seq[*Run] {
 func (d *Decoder) decode(row, clue int, allowance *Allowance) *Run {
 	e := encodings[row].encoding
 	start := e.start(d.text, clue, max(0, clue-lookBack, d.done[row]-lookBack/2))
-	d.out = output{mode: keeping, data: d.out.data[:0], textSize: len(d.text), places: d.out.places}
+	d.out = output{mode: keeping, data: d.out.data[:0], rest: span.Span{Start: start, End: len(d.text)}, places: d.out.places}
 	end := e.read(&d.out, d.text, start, clue)
 	d.run = Run{Span: span.Span{Start: start, End: end}, Data: d.out.data, encoding: e, clue: clue}
 	if d.done[row] = end; d.out.isNoise() { // another run may have begun in the noise

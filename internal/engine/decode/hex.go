@@ -16,7 +16,8 @@ func hexPair(text []byte, at int) (c byte, ok bool) {
 func nibble(digit byte) byte { return digit&15 + 9*(digit>>6) }
 
 func (h hex) fits(text []byte, clue int) bool {
-	o := sample(NibbleCount)
+	const size = 10 // more than the 19 digits of an id or a time make
+	o := sample(size)
 	h.read(&o, text, clue, clue)
 	return o.reached
 }

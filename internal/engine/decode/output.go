@@ -1,7 +1,6 @@
 package decode
 
 import (
-	"slices"
 	"unicode/utf8"
 
 	"github.com/flb-redact/flb-redact/internal/engine/ascii"
@@ -32,17 +31,14 @@ type output struct {
 	noise  int
 	binary bool // nothing is noise
 
-	data     []byte
-	textSize int
+	data []byte
+	rest span.Span // from the run's start to the text's end
 
 	wanted []span.Span
 	cursor int
 	places []Place
 	joins  bool // the next place may grow out of the last
 }
-
-// hugeRun is where a run's bytes get at once all the room that base64 could need. Pages that stay unused cost nothing, and copies would.
-const hugeRun = 64 << 10
 
 // put takes a byte, and reports whether more are wanted.
 func (o *output) put(c byte, start, end int) bool {
@@ -57,10 +53,7 @@ func (o *output) put(c byte, start, end int) bool {
 			return false
 		}
 	case keeping:
-		if len(o.data) == cap(o.data) && len(o.data) >= hugeRun {
-			o.data = slices.Grow(o.data, (o.textSize-end)*3/4+hugeRun)
-		}
-		o.data = append(o.data, c)
+		o.data = append(work.GrowAt(o.data, end-o.rest.Start, o.rest.End-o.rest.Start), c)
 	case locating:
 		o.mark(o.count, start, end)
 	}
