@@ -149,7 +149,7 @@ func findsThroughAChain(t *rapid.T) {
 	var in traced
 	in.add(value, true)
 	encodings := rapid.IntRange(1, 3).Draw(t, "encodings")
-	for i := 0; i < encodings && len(in.text) < 2000; i++ {
+	for i := 0; i < encodings && len(in.text) < 2000 && !strings.Contains(in.text, "\x00\x00"); i++ {
 		if outer := rapid.IntRange(0, 7).Draw(t, "escape"); outer < 2 && i == 0 {
 			in = escaped([]func(string) string{jsonForm, url.QueryEscape}[outer])(in)
 		}

@@ -3,6 +3,7 @@ package engine
 import (
 	"slices"
 
+	"github.com/flb-redact/flb-redact/internal/engine/work"
 	"github.com/flb-redact/flb-redact/internal/jsonscan"
 	"github.com/flb-redact/flb-redact/internal/label"
 )
@@ -12,6 +13,7 @@ func Rewrites(findings []Finding) bool { return slices.ContainsFunc(findings, Fi
 
 // Splice appends a text with labels in the places of its findings. It is the one writer.
 func Splice(dst, text []byte, findings []Finding) []byte {
+	work.Collect(len(text))
 	dst, from := slices.Grow(dst, SplicedSize(text, findings)), 0
 	for i := range findings {
 		switch f := &findings[i]; f.Action {

@@ -21,8 +21,8 @@ func (r *row) add(c byte) {
 	r.size++
 }
 
-// mayEnd is true where a full row does. Its column may start with what looks like one more item.
-func (r *row) mayEnd() bool { return r.size%8 == 0 }
+// mayEnd is true where a full row does, and before a gap that may be padding. A column may start with what looks like one more item.
+func (r *row) mayEnd(gap int) bool { return r.size%8 == 0 || gap > 2 }
 
 // column returns the end of the row's column, which follows its last item, or 0 if there is none.
 // The first few bytes may be left out, since a log's own numbers may have been taken for items.
@@ -37,7 +37,7 @@ func (r *row) column(o *output, text []byte, at, leftOut int) int {
 		}
 		at = after
 		for depth := range escape.MaxDepth {
-			if end := r.mirror(nil, text, at, leftOut, depth); end > 0 {
+			if end := r.mirror(nil, text, at, leftOut, depth); end > 0 && !ascii.Alnum.At(text, end) {
 				return r.mirror(o, text, at, leftOut, depth)
 			}
 		}

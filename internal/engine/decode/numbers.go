@@ -133,13 +133,14 @@ func (n *numbers) read(o *output, text []byte, at, _ int) (end int) {
 		}
 		end = it.end
 		var breaksLine bool
-		if at, breaksLine = skipGap(text, end, n.gap); breaksLine {
-			r = row{first: o.count}
-			at = n.pastOffset(o, text, at)
-		} else if at == end || r.mayEnd() && r.column(nil, text, end, 0) > 0 {
+		at, breaksLine = skipGap(text, end, n.gap)
+		if at == end || r.mayEnd(at-end) && r.column(nil, text, end, 0) > 0 {
 			if at, ok = n.nextRow(o, text, end, &r); !ok {
 				break
 			}
+		} else if breaksLine {
+			r = row{first: o.count}
+			at = n.pastOffset(o, text, at)
 		}
 	}
 	return end

@@ -1,8 +1,10 @@
 package forms
 
 import (
+	"regexp"
 	"strings"
 
+	"github.com/flb-redact/flb-redact/internal/engine/ascii"
 	"github.com/flb-redact/flb-redact/internal/engine/names"
 	"github.com/flb-redact/flb-redact/registry"
 )
@@ -37,6 +39,9 @@ func (d *document) bind(name, value string) (isKnown bool) {
 	if value = strings.TrimSpace(value); len(value) <= maxVeryShort || isReference(value) || isPublic(value) {
 		return true
 	}
+	if reference := withDefault.FindStringSubmatch(value); reference != nil {
+		return d.bind(name, reference[1])
+	}
 	meaning := names.Of(tellingPart(name))
 	inner, isDocument := readDocument(value, d.hasCredential)
 	switch kind := meaning.Kind; {
@@ -54,11 +59,19 @@ func (d *document) bind(name, value string) (isKnown bool) {
 	return true
 }
 
+var (
+	// identifier is a constant, a class, a cloud resource's id, or a part of a log pattern.
+	identifier = regexp.MustCompile(`^([A-Z\d]{1,10}(_[A-Z\d]{1,10}){2,}|([A-Z][a-z]{2,})+\d{0,2}|[a-z]{1,8}-[\da-f]{8}([\da-f]{9})?|%\w+\{.*)$`)
+	// withDefault is a reference with the value that is used if the variable is not set.
+	withDefault = regexp.MustCompile(`^\$\{[\w.]+:-?(.*)\}$`)
+)
+
 func isSecretWord(name, word string) bool {
-	if names.Of(tellingPart(name)).Kind.IsCredential() && hasBothCases(word) && strings.ContainsAny(word, "0123456789") {
-		return len(word) >= minStrong && !strings.ContainsAny(word, whitespace) && !isAddress(word)
+	if len(word) < minStrong || strings.ContainsAny(word, whitespace) || identifier.MatchString(word) || isAddress(word) {
+		return false
 	}
-	return isHardToGuess(word) && !isSetting(name, word) && !isAddress(word)
+	isMixed := strings.ContainsAny(word, "0123456789") && (hasBothCases(word) || !IsDigits(word) && ascii.Alnum.All([]byte(word)))
+	return isMixed && names.Of(tellingPart(name)).Kind.IsCredential() || isHardToGuess(word) && !isSetting(name, word)
 }
 
 // bindWords looks in a command, a comment or Go's map[name:value], and reports whether it found a secret.

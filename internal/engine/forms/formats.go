@@ -55,10 +55,13 @@ func (d *document) bindJSON(name string, node any) {
 	}
 }
 
-// nameWithin keeps the outer name for password: {value: x}, and that alone.
+// nameWithin keeps the outer name for password: {value: x}, and some of its sense for passwords: {ann: x}.
 func nameWithin(outer, key string) string {
-	if strings.EqualFold(key, "value") {
+	switch {
+	case strings.EqualFold(key, "value"):
 		return outer
+	case names.Of([]byte(key)) == names.Meaning{} && names.Of([]byte(outer)).Kind.IsCredential():
+		return "secrets"
 	}
 	return key
 }

@@ -111,7 +111,7 @@ func isSetting(name, text string) bool {
 		return false
 	}
 	// PAYMENT_SERVICE may well hold the service's key.
-	return meaning.Is(names.Naming) || !isHardToGuess(text) || !hasBothCases(text) || isAddress(text)
+	return meaning.Is(names.Naming) || strings.HasSuffix(name, "id") || !isHardToGuess(text) || !hasBothCases(text) || isAddress(text)
 }
 
 func hasBothCases(text string) bool {
