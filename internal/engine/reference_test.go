@@ -146,7 +146,7 @@ func (l lattice) foldEnds(at int, e edge) (ends []int) {
 		return nil
 	}
 	ends = []int{e.end}
-	for i := 0; i < len(ends); i++ { //nolint:intrange // it grows on the way
+	for i := 0; i < len(ends); i++ {
 		for next := range l[ends[i]] {
 			if next.char == " " && !slices.Contains(ends, next.end) {
 				ends = append(ends, next.end)
@@ -179,7 +179,7 @@ func (l lattice) ends(f form, start int) (ends []int) {
 				}
 			}
 			for sign := range l[e.end] {
-				isMark := e.char == "^" || e.char == "`" || e.char == sign.char && i < len(p)-1 && !strings.Contains(`"'`, e.char)
+				isMark := e.char == "^" || e.char == "`" || e.char == sign.char && i < len(p)-1 && e.char != `"` && e.char != "'"
 				if i > 0 && isMark && f.takesMarks && len(sign.char) == 1 && strings.Contains(markedSigns, sign.char) && p[i](sign.char[0]) {
 					try(i+1, sign.end)
 				}

@@ -28,7 +28,8 @@ const (
 // The bytes that clues are made of.
 var (
 	// QuadFirst and QuadSecond hold the top bits of a quad's first two bytes, which are clear in ASCII.
-	QuadFirst, QuadSecond = sextetsWithout(0x20), sextetsWithout(0x08)
+	QuadFirst  = sextetsWithout(0x20)
+	QuadSecond = sextetsWithout(0x08)
 	// HighNibble is the first hex digit of a byte of text.
 	HighNibble = ascii.Of("0234567")
 	Separator  = ascii.Space.With(",;\"'\\\x00")

@@ -11,6 +11,7 @@ import (
 
 	"go.yaml.in/yaml/v3"
 
+	"github.com/flb-redact/flb-redact/internal/engine/ascii"
 	"github.com/flb-redact/flb-redact/internal/engine/names"
 )
 
@@ -129,6 +130,7 @@ func (d *document) readVariables(text string) bool {
 			d.bindInLine(pair[1], unquote(pair[2]), l)
 		case isHardToGuess(l): // a line of a key, in a value of several
 			d.secrets = append(d.secrets, strings.Trim(l, `"'\`))
+		case plainWord.MatchString(l): // a switch, such as skip-ssl
 		default:
 			other, d.lines = other+1, append(d.lines, strings.Trim(l, `"'`))
 		}
@@ -167,8 +169,14 @@ func (d *document) readPairs(text string) bool {
 		}
 		isTelling := slices.ContainsFunc(pairs, func(pair []string) bool { return isTellingName(pair[1]) })
 		if (len(pairs) > 1 || separator == "\n") && len(pairs) >= len(parts)-1 && (isTelling || strings.HasPrefix(text, "export ")) {
+			if separator == "&" {
+				d.bindQuery(nil, text)
+				return true
+			}
 			for _, pair := range pairs {
-				d.bind(pair[1], unquote(pair[2]))
+				if strings.Count(pair[2], pair[2][:1]) > 1 || !ascii.Quote[pair[2][0]] { // else the separator was inside its quotes
+					d.bind(pair[1], unquote(pair[2]))
+				}
 			}
 			return len(d.secrets) > 0 || len(pairs) > 1
 		}
@@ -180,7 +188,7 @@ var variableName = regexp.MustCompile(`^[A-Z]{2,}(_[A-Z\d]+)+$|^[A-Z]{5,}$`)
 
 func isTellingName(name string) bool {
 	return len(name) > 2 && !strings.ContainsAny(name, "0123456789") && names.Of([]byte(name)) != names.Meaning{} ||
-		name == "sig" || variableName.MatchString(name)
+		isSignature(name) || variableName.MatchString(name)
 }
 
 // readURL finds a URL's password and its signature. If it has neither, as a webhook has not, any word of it that is hard to guess is the secret.
@@ -200,24 +208,34 @@ func (d *document) readURL(text string) bool {
 			d.bind("", user)
 		}
 	}
-	words := strings.FieldsFunc(rest, func(r rune) bool { return strings.ContainsRune("/;#", r) })
-	words = words[min(1, len(words)):]
+	steps := strings.FieldsFunc(rest, func(r rune) bool { return strings.ContainsRune("/;#", r) })
+	d.bindQuery(steps[min(1, len(steps)):], query)
+	return true
+}
+
+func isSignature(name string) bool {
+	return name == "sig" || strings.HasSuffix(strings.ToLower(name), "signature")
+}
+
+// bindQuery takes a URL's parameters, and the steps of its path as words.
+func (d *document) bindQuery(words []string, query string) {
 	for parameter := range strings.FieldsFuncSeq(query, func(r rune) bool { return r == '&' || r == ';' || r == '#' }) {
 		if name, value, ok := strings.Cut(parameter, "="); !ok {
 			words = append(words, name)
 		} else if words = append(words, value); names.Of([]byte(name)).Kind.IsCredential() {
 			d.bind(name, value)
+		} else if isSignature(name) {
+			d.bind("secret", value)
 		}
 	}
 	if d.hasCredential || len(d.secrets) > 0 {
-		return true
+		return
 	}
 	for _, word := range words {
 		if len(word) >= MinRow {
 			d.bind("", word)
 		}
 	}
-	return true
 }
 
 // port tells the :8080/users/ann of a URL with @ in its path from a password.

@@ -1,8 +1,8 @@
 // Package forms says what a registered secret looks like in a log.
 //
 // Collect turns secrets into values: the registered ones and those found inside them. A value's
-// Needles are its forms as literals, and a needle's Anchors are the pieces that the scanner holds.
-// Escapes and colour codes make no needles; they are read in the text instead.
+// Needles are its forms as literals, and a needle's Anchors are the few bytes that the scanner holds.
+// Escapes, colour codes, folds and encoded runs make no needles; they are read in the text instead.
 package forms
 
 import (

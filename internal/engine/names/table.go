@@ -76,7 +76,7 @@ var roles = map[Role]string{
 		endpoint host server expiry expires expire expiration expired exp time at date policy required enabled disabled
 		provider source store manager version format algorithm alg method mode scheme prefix suffix field param label hint prompt
 		stdin env var variable status state error errors err reason usage used index idx offset position namespace mount volume
-		hashed fingerprint digest checksum sha thumbprint accessor issuer audience scope scopes strength regex pattern changed
+		hashed fingerprint digest checksum sha commit revision thumbprint accessor issuer audience scope scopes strength regex pattern changed
 		updated created reset rotation cache bucket service filter handler controller validator encoder factory class go java py js
 		ts rb rs c cc cpp php cs kt yaml yml txt log conf crt csr pub helper location selector authentication request response agent
 		message messages msg description title summary detail details metadata labels annotations result outcome action timestamp

@@ -4,6 +4,8 @@
 // (every second, if some anchor is short), and flags bytes that may open an escape. Only a block
 // that is not quiet is looked at more closely. At an escape, each reading is followed for as long
 // as it spells the start of some anchor, so no text is ever decoded and no reading is missed.
+//
+// A second vector pass, Clues, finds where a run of base64, hex or numbers may stand for text.
 package scan
 
 import (

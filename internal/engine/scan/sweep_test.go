@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"math/rand/v2"
 	"os"
+	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/require"
@@ -71,4 +72,19 @@ func TestASweepFillsAllOfAFindersRoom(t *testing.T) {
 	text := bytes.Repeat([]byte("ab"), blockSize*room)
 	require.Len(t, sweepAll(f, f.sweep, text, room), 2*room)
 	require.Len(t, sweepAll(f, f.sweepPlain, text, room), 2*room)
+}
+
+func TestAKeywordOfTwoBytesIsFoundAtEveryOffsetAndFillsNoTable(t *testing.T) {
+	b := NewBuilder(1)
+	b.AddKeyword("pw", 7)
+	x := b.Build()
+	require.Empty(t, x.entries)
+	for offset := range 70 {
+		var found []Candidate
+		x.First([]byte(strings.Repeat("p", offset)+"PW"), WholeText, func(_ []byte, c Candidate) bool {
+			found = append(found, c)
+			return false
+		})
+		require.Equal(t, []Candidate{{offset, 7}}, found)
+	}
 }
