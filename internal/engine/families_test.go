@@ -60,8 +60,8 @@ func families(random *rand.Rand) map[string]func(i int, own string) string {
 
 func TestEachOfAFamilyHasItsOwnLabelAndAStrangerNone(t *testing.T) {
 	heavy(t)
-	random := rand.New(rand.NewPCG(13, 14))
-	for name, member := range families(random) {
+	for name, member := range families(rand.New(rand.NewPCG(13, 14))) {
+		random := rand.New(rand.NewPCG(19, 20))
 		for _, size := range []int{7, 37, 2000} {
 			if size < 8 && name == "no documents" {
 				continue // so few may as well be one secret that was registered several times
@@ -76,8 +76,10 @@ func TestEachOfAFamilyHasItsOwnLabelAndAStrangerNone(t *testing.T) {
 					got, _ := checked(t, r, "<"+encode(secrets[fmt.Sprint("S", i)])+">")
 					require.Equal(t, fmt.Sprintf("<[redacted S%d]>", i), got, "%d %s", size, name)
 				}
-				_, hits := checked(t, r, encode(member(size, randomText(random, 342))))
-				require.Empty(t, hits, "a stranger among %d %s", size, name)
+				for range 10 {
+					_, hits := checked(t, r, encode(member(size, randomText(random, 342))))
+					require.Empty(t, hits, "a stranger among %d %s", size, name)
+				}
 			}
 		}
 	}
@@ -85,11 +87,10 @@ func TestEachOfAFamilyHasItsOwnLabelAndAStrangerNone(t *testing.T) {
 
 func TestRandomKeysThatAreCutShortAreFound(t *testing.T) {
 	heavy(t)
-	random := rand.New(rand.NewPCG(15, 16))
 	for alphabet, size := range map[string]int{
 		"abcdefghijklmnopqrstuvwxyz0123456789!@#$%^&*(-_=+)": 50, base64Letters + "+/": 40, "abcdefghijklmnopqrstuvwxyz": 32, "0123456789abcdef": 32,
 	} {
-		secrets := named{}
+		secrets, random := named{}, rand.New(rand.NewPCG(15, 16))
 		for i := range 3000 {
 			key := make([]byte, size)
 			for j := range key {

@@ -106,9 +106,13 @@ func (a *Anchors) chooseFor(own int) {
 	a.addWhole(whole)
 }
 
-// isOwn is false where a long value is like the rest of its family. The scanner's builder does the same for short ones.
+// isOwn is false where a long value is like the rest of its family, in any byte of the anchor: a stranger may
+// have the other few by chance. The scanner's builder does much the same for short values.
 func (a *Anchors) isOwn(offset int) bool {
-	return len(a.Text) <= maxWithoutKin || offset+anchorSize > len(a.Text) || *a.inParts.of(a.Text[offset:]) < scan.Family
+	isShared := func(at int) bool {
+		return *a.inParts.of(a.Text[min(max(0, at), len(a.Text)-anchorSize):]) >= scan.Family
+	}
+	return len(a.Text) <= maxWithoutKin || !isShared(offset-anchorSize+1) && !isShared(offset) && !isShared(offset+anchorSize-1)
 }
 
 func (a *Anchors) addEnd(part Part, end span.Span, from, to int) {

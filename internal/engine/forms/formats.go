@@ -168,6 +168,9 @@ func (d *document) readPairs(text string) bool {
 			}
 		}
 		isTelling := slices.ContainsFunc(pairs, func(pair []string) bool { return isTellingName(pair[1]) })
+		if len(pairs) == 1 { // a random key has a word of some sense before = now and then
+			isTelling = variableName.MatchString(pairs[0][1]) || isTelling && names.Of([]byte(pairs[0][1])).Kind.IsCredential()
+		}
 		if (len(pairs) > 1 || separator == "\n") && len(pairs) >= len(parts)-1 && (isTelling || strings.HasPrefix(text, "export ")) {
 			if separator == "&" {
 				d.bindQuery(nil, text)
