@@ -117,7 +117,8 @@ var cardGroups = [][]int{{4, 4, 4, 4, 3}, {4, 4, 4, 4}, {4, 6, 5}, {4, 6, 4}, {1
 
 // cardEnd returns the end of a number with an issuer's prefix and length and a good checksum, or its start.
 func cardEnd(text []byte, start int) int {
-	if text[start] < '2' || text[start] > '6' {
+	// However a card is grouped, its eighth byte is a digit. A date's is not.
+	if text[start] < '2' || text[start] > '6' || !ascii.Digit.At(text, start+7) {
 		return start
 	}
 	for _, groups := range cardGroups {
