@@ -142,7 +142,7 @@ func TestManualListsEveryRule(t *testing.T) {
 	manual, err := os.ReadFile("../../../docs/rules.md")
 	require.NoError(t, err)
 	_, lists, _ := strings.Cut(string(manual), "\n## The credentials pack")
-	lists, _, _ = strings.Cut(lists, "\n## Values")
+	lists, _, _ = strings.Cut(lists, "\n## Names and values")
 	_, vendorList, _ := strings.Cut(lists, "\n### Vendors")
 	vendorList, _, _ = strings.Cut(vendorList, "\n## ")
 
