@@ -98,12 +98,12 @@ var counter = regexp.MustCompile(`(?m)^fluentbit_redact_(records|redacted_record
 // feed returns once the host has taken all requests, and its counters show every planted secret.
 func feed(ctx context.Context, l load, p ports, redacts bool) error {
 	for sent := 0; sent < requests; {
-		_, err := call(ctx, http.MethodPost, p.otlp, "/v1/traces", l.request)
-		if err == nil {
+		switch _, err := call(ctx, http.MethodPost, p.otlp, "/v1/traces", l.request); {
+		case err == nil:
 			sent++
-		} else if sent > 0 || ctx.Err() != nil {
+		case sent > 0 || ctx.Err() != nil:
 			return err
-		} else {
+		default: // it does not listen yet
 			time.Sleep(50 * time.Millisecond)
 		}
 	}
