@@ -48,12 +48,12 @@ func Compile(p Patterns, folder string) (Matcher, error) {
 	path := filepath.Join(folder, fmt.Sprintf("hyperscan-%.8x.db", sha256.Sum256(fmt.Append(nil, Version(), p))))
 	var d database
 	saved, _ := os.ReadFile(path) // it is built if it cannot be read
-	if len(saved) == 0 || failed(C.hs_deserialize_database((*C.char)(unsafe.Pointer(&saved[0])), C.size_t(len(saved)), &d.db)) {
+	if len(saved) == 0 || failed(C.hs_deserialize_database((*C.char)(unsafe.Pointer(&saved[0])), C.size_t(len(saved)), &d.db)) { //nolint:gocritic // cgo's own code compares a constant with itself
 		if err := errors.Join(d.build(p), d.save(path)); err != nil {
 			return nil, err
 		}
 	}
-	if failed(C.hs_alloc_scratch(d.db, &d.scratch)) { //nolint:gocritic // cgo's own code compares a constant with itself
+	if failed(C.hs_alloc_scratch(d.db, &d.scratch)) { //nolint:gocritic // as above
 		return nil, errors.New("no scratch space for Hyperscan")
 	}
 	return d, nil

@@ -133,7 +133,8 @@ func (d *DFA) Windows(text []byte, found func(start, end int)) {
 func (r *run) windows(d *DFA, at, until int, found func(start, end int)) int {
 	text, s := r.text, d.startAt(r.text, at)
 	for at < until {
-		start, matched := 0, false
+		var start int
+		matched := false
 		for s, start, at = s.skip(text[:until], at); at < len(text); {
 			if s, at = r.step(s, at); s == nil {
 				found(start, len(text))
