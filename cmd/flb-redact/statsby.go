@@ -37,14 +37,25 @@ func (g grouping) prefix(line []byte, audit record.Audit) string {
 	for _, selector := range g {
 		value, field := record.LookUp(line, selector)
 		// A dry run leaves what it finds in the record, and a report is passed around.
-		if i := slices.IndexFunc(audit.Detections, func(e record.Entry) bool {
-			return field == e.Field || strings.HasPrefix(field, e.Field+"[")
-		}); i >= 0 {
+		if i := slices.IndexFunc(audit.Detections, func(e record.Entry) bool { return mayBeIn(field, e.Field) }); i >= 0 {
 			value = label.Prefix + audit.Detections[i].Label + "]"
+		} else if field != "" && len(audit.Detections) >= record.MaxEntries {
+			value = unknownValue
 		}
 		prefix.WriteString(strings.ReplaceAll(value, record.BySeparator, "\ufffd") + record.BySeparator)
 	}
 	return prefix.String()
+}
+
+// unknownValue stands for a value that a full list of detections may have had no room for.
+const unknownValue = "(unknown)"
+
+// mayBeIn reports whether a field is a listed one, or below it. A listed key may have a label where the record's has its text.
+func mayBeIn(field, listed string) bool {
+	if before, _, found := strings.Cut(listed, label.Prefix); found {
+		return field != "" && (strings.HasPrefix(field, before) || strings.HasPrefix(field, strings.Replace(before, "$['", "$", 1)))
+	}
+	return field == listed || strings.HasPrefix(field, listed+"[")
 }
 
 func (g grouping) leaks(rows []row) []leak {

@@ -32,6 +32,7 @@ func (s *search) embed() {
 			return // the rest are searched as any other text
 		}
 		record.Nodes[i].Flags |= fields.Hosts
+		record.SelectIn(i, root)
 		s.size += len(host.Text)
 		s.findAcrossTokens(i, root)
 		s.binder.Bind(s.rules, record, root)

@@ -38,7 +38,7 @@ func (r *Redactor) firstCandidate(record *fields.Record) (int, scan.Block) {
 		if r.needsSweep(n) {
 			block = r.first(n.Text)
 		}
-		if block.Found() || r.thorough || n.Is(fields.Whole) || r.rules.MayMatchWithoutKeyword(n.Text) {
+		if block.Found() || r.thorough || n.Is(fields.Whole|fields.Entered) || r.rules.MayMatchWithoutKeyword(n.Text) {
 			return i, block
 		}
 		n.Flags |= fields.Quiet

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"errors"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 	"unicode/utf8"
@@ -99,6 +100,9 @@ var accessorStep = regexp.MustCompile(`^(?:\$([^\s\[\]'"$*]+)|\$?\['((?:[^']|'')
 var (
 	errAccessor = errors.New("want a record accessor, such as $kubernetes['labels'], $items[0], $items[*]['id'] or metadata:$otlp")
 	errWildcard = errors.New("['*'] is a key that is a star; for any key or element write [*]")
+	errGlob     = errors.New("a key is matched as it is written, and is no glob; for any key write [*], and for names like *_word use sensitive_keys")
+	errTag      = errors.New("$TAG is the tag, which is no field of a record; for a key of that name write $['TAG']")
+	errSkipped  = errors.New("it can never match, since skip_fields leaves that field alone")
 )
 
 // ParseAccessor returns the fields that a record accessor names. Its Root is a Place.
@@ -123,4 +127,23 @@ func ParseAccessor(accessor string) (selector fields.Selector, err error) {
 		selector.Path, rest = append(selector.Path, next), rest[len(match[0]):]
 	}
 	return selector, nil
+}
+
+// checkSlips refuses what could name a key, but far more likely does not mean to. It is for options where a miss is a leak, or goes unnoticed.
+func checkSlips(accessor string, selector fields.Selector) error {
+	if accessor == "$TAG" || strings.HasPrefix(accessor, "$TAG[") {
+		return errTag
+	}
+	for _, s := range selector.Path {
+		if strings.Contains(s.Key, "*") {
+			return errGlob
+		}
+	}
+	return nil
+}
+
+// skips reports whether outer leaves alone every field that inner names.
+func skips(outer, inner fields.Selector) bool {
+	return outer.Flags == fields.Skipped && outer.Root == inner.Root && len(outer.Path) <= len(inner.Path) &&
+		slices.EqualFunc(outer.Path, inner.Path[:len(outer.Path)], func(a, b fields.Step) bool { return a == b || a.Index == fields.Any })
 }

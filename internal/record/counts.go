@@ -70,7 +70,8 @@ func (p *pass) countedBy(findings []engine.Finding) string {
 			if first := slices.IndexFunc(findings, func(f engine.Finding) bool { return int(f.Node) == node }); first >= 0 {
 				own, _ = engine.CutNode(findings[first:])
 			} else {
-				own = p.findAlone(n.Text, p.fields.KeyOf(node), fields.Text, 0, nil)
+				// It is skipped, or clean, or inside a value that is replaced whole.
+				own = p.findAlone(n.Text, p.fields.KeyOf(node), fields.Text, n.Flags&fields.Whole, nil)
 			}
 			value := cutField(p.redacted(n.Text, engine.AsReplaced(slices.Clone(own))))
 			values[i] = strings.ReplaceAll(strings.ToValidUTF8(string(value), "\ufffd"), BySeparator, "\ufffd")

@@ -11,7 +11,8 @@ import (
 	"github.com/flb-redact/flb-redact/internal/engine/fields"
 )
 
-const maxEntries = 100
+// MaxEntries is where an audit list stops.
+const MaxEntries = 100
 
 // auditLists are the content of a record's audit fields.
 type auditLists struct {
@@ -65,7 +66,7 @@ func (p *pass) list(findings []engine.Finding) {
 		counts.add(name)
 		if e := list.find(p.field, []byte(name)); e != nil {
 			e.count++
-		} else if len(*list) < maxEntries {
+		} else if len(*list) < MaxEntries {
 			*list = append(*list, entry{p.keep(p.field), p.keep([]byte(name)), 1})
 		}
 	}
@@ -74,7 +75,7 @@ func (p *pass) list(findings []engine.Finding) {
 // noteDigest lists the current field's original bytes, unless it has a digest.
 func (p *pass) noteDigest(original []byte) {
 	list := &p.found.lists[auditDigests]
-	if p.mac == nil || len(*list) == maxEntries {
+	if p.mac == nil || len(*list) == MaxEntries {
 		return
 	}
 	if p.field = p.path.accessor(p.field); list.hasField(p.field) {
@@ -97,7 +98,7 @@ func (p *pass) merge() (changed bool) {
 			e.field = p.safeField(e.field)
 			switch known := list.find(e.field, e.label); {
 			case name == auditDigests && list.hasField(e.field):
-			case known == nil && len(*list) < maxEntries:
+			case known == nil && len(*list) < MaxEntries:
 				*list, changed = append(*list, e), true
 			case known == nil:
 			case name == auditRedactions:

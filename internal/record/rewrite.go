@@ -19,6 +19,8 @@ func (p *pass) rewrite(findings []engine.Finding) {
 		if n.Is(fields.IsKey) {
 			if original = p.text(t); rewrites {
 				suffix = p.rename(n, original, own)
+			} else if p.redactor.IsDryRun() { // the key stays, but no audit field shows it
+				n.Text = p.redacted(n.Text, engine.AsReplaced(slices.Clone(own)))
 			}
 			// The value's digest says more than the key's.
 			if i++; len(findings) > 0 && int(findings[0].Node) == i {

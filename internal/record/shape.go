@@ -95,7 +95,7 @@ func (d *document) eachEntry(name auditName, list token, visit func(index int, e
 			return true
 		}
 		e, ok := d.entry(name, m)
-		if !ok || i == maxEntries {
+		if !ok || i == MaxEntries {
 			return false
 		}
 		visit(i, e)

@@ -7,6 +7,7 @@ package record
 import (
 	"bytes"
 	"fmt"
+	"slices"
 	"sync"
 
 	"github.com/flb-redact/flb-redact/internal/engine/fields"
@@ -90,6 +91,12 @@ func NewWalker(config Config) (*Walker, error) {
 	} {
 		for i, accessor := range option.accessors {
 			selector, err := ParseAccessor(accessor)
+			if err == nil && option.flags&(fields.Skipped|fields.SkipsRules) == 0 {
+				err = checkSlips(accessor, selector)
+			}
+			if err == nil && option.flags == fields.Whole && slices.ContainsFunc(w.selectors, func(s fields.Selector) bool { return skips(s, selector) }) {
+				err = errSkipped
+			}
 			if err != nil {
 				return nil, fmt.Errorf("%s, item %d: %w", option.name, i+1, err)
 			}

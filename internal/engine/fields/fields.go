@@ -47,6 +47,7 @@ const (
 	Bare           // a dump has it without quotes
 	Doubtful       // a dump has it as an argument that is more often a name or a setting
 	Exact          // a dump has it without quotes, but between brackets or tags, or as a whole line
+	Entered        // a Selector's path goes on into its text
 
 	// A Selector gives these, and they hold for all that is below.
 	Skipped    // it is left wholly alone
@@ -83,7 +84,8 @@ type Record struct {
 	// Room is for texts that are in no source. It is only appended to, so slices of it stay valid.
 	Room []byte
 
-	open []frame
+	open   []frame
+	onward map[int][][]Step // what is left of the paths that reach an Entered node
 }
 
 // frame is a container that is being read.
