@@ -17,17 +17,14 @@ func (l *Lines) Each(r *Redactor, block []byte, visit func(line Span, after []by
 	cursor := r.NewLineCursor(block)
 	for end := 0; end < len(block); {
 		start := end
-		end = len(block)
-		if next := bytes.IndexByte(block[start:], '\n'); next >= 0 {
-			end = start + next + 1
-		}
+		end += lineEnd(block[start:])
 		if l.stream.Idle() && cursor.IsQuiet(start, end) {
 			if !r.rules.Always() {
 				end += bytes.LastIndexByte(block[end:cursor.quiet.End], '\n') + 1
 			}
 			continue
 		}
-		line := bytes.TrimSuffix(bytes.TrimSuffix(block[start:end], []byte("\n")), []byte("\r"))
+		line := withoutBreak(block[start:end])
 		if l.after, l.hits = r.Append(l.after[:0], l.hits[:0], line, Field{Stream: &l.stream}); len(l.hits) == 0 {
 			continue
 		}
