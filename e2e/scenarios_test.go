@@ -37,6 +37,10 @@ var scenarios = []scenario{
 	{"switched off", []place{asFilter, asInputProcessor}, "", switchedOff},
 	{"dry run", filterOnly, "", dryRun},
 
+	{"exceptions and own words", eachKind, "", exceptionsAndOwnWords},
+	{"dry_run lists and rewrites nothing", eachKind, "", listsAndRewritesNothing},
+	{"dry_run keeps the tag", outputOnly, "", dryRunKeepsTheTag},
+
 	{"rotation by the kubelet", eachKind, "", kubeletRotation},
 	{"old values survive a reload", everyPlace, "", oldValuesSurviveReload},
 	{"old values survive a new position", filterOnly, "", oldValuesSurviveNewPosition},
@@ -53,6 +57,9 @@ var scenarios = []scenario{
 	{"gauges stay fresh when idle", eachKind, "", gaugesWhenIdle},
 	{"instances have distinct names", filterOnly, "", distinctNames},
 	{"labels are capped", filterOnly, "", labelsAreCapped},
+	{"who leaks what", eachKind, "", whoLeaksWhat},
+	{"instances share their labels", filterOnly, "", instancesShareTheirLabels},
+	{"series are capped", filterOnly, "", seriesAreCapped},
 	{"a secret in a tag", []place{asFilter, asInputProcessor}, "", secretInATag},
 	{"log level", eachKind, "", logLevel},
 	{"log file", filterOnly, "its log_file", logFile},

@@ -59,9 +59,8 @@ struct host_option *redact_next_option(struct host_link *list, struct host_optio
 bool redact_means_inactive(const char *active);
 void redact_log(int level, const char *text);
 bool redact_start_ticks(uintptr_t id);
-void *redact_new_metric(void *metrics, bool gauge, char *name, char *help, char *label);
-void redact_write_metric(void *metric, bool gauge, uint64_t nanoseconds, double value,
-                         char *instance, char *label);
+void *redact_new_metric(void *metrics, bool gauge, char *name, char *help, int labels, char **keys);
+void redact_write_metric(void *metric, bool gauge, uint64_t nanoseconds, double amount, int labels, char **values);
 void *redact_copy(const void *data, size_t size);
 
 // signals.c

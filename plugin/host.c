@@ -44,19 +44,14 @@ bool redact_start_ticks(uintptr_t id)
            flb_sched_timer_cb_create(scheduler, HOST_TIMER_REPEATS, 500, tick, (void *)id, NULL) == 0;
 }
 
-// Every metric has the label "name", and at most one more.
-void *redact_new_metric(void *metrics, bool gauge, char *name, char *help, char *label)
+void *redact_new_metric(void *metrics, bool gauge, char *name, char *help, int labels, char **keys)
 {
-    char *keys[] = {"name", label};
-    return (gauge ? cmt_gauge_create : cmt_counter_create)(metrics, "fluentbit", "redact", name, help,
-                                                           label ? 2 : 1, keys);
+    return (gauge ? cmt_gauge_create : cmt_counter_create)(metrics, "fluentbit", "redact", name, help, labels, keys);
 }
 
-void redact_write_metric(void *metric, bool gauge, uint64_t nanoseconds, double value,
-                         char *instance, char *label)
+void redact_write_metric(void *metric, bool gauge, uint64_t nanoseconds, double amount, int labels, char **values)
 {
-    char *values[] = {instance, label};
-    (gauge ? cmt_gauge_set : cmt_counter_add)(metric, nanoseconds, value, label ? 2 : 1, values);
+    (gauge ? cmt_gauge_set : cmt_counter_add)(metric, nanoseconds, amount, labels, values);
 }
 
 // The host frees the copy. Go's own C.malloc would end the process on failure.

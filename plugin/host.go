@@ -11,6 +11,7 @@ import "C"
 import (
 	"fmt"
 	"log/slog"
+	"runtime"
 	"slices"
 	"strings"
 	"time"
@@ -128,17 +129,32 @@ func startTicks(id uintptr) bool { return bool(C.redact_start_ticks(C.uintptr_t(
 type hostMetric struct {
 	handle unsafe.Pointer
 	gauge  bool
+	labels []string
 }
 
-func newHostMetric(registry unsafe.Pointer, d metricDefinition) (hostMetric, bool) {
-	handle := C.redact_new_metric(registry, C.bool(d.gauge), cString(d.name), cString(d.help), cString(d.label))
-	return hostMetric{handle, d.gauge}, handle != nil
+func newHostMetric(registry unsafe.Pointer, d metricDefinition, labels []string) (hostMetric, bool) {
+	var pinner runtime.Pinner
+	defer pinner.Unpin()
+	handle := C.redact_new_metric(registry, C.bool(d.gauge), cString(d.name), cString(d.help), C.int(len(labels)), cStrings(&pinner, labels))
+	return hostMetric{handle, d.gauge, labels}, handle != nil
 }
 
-// write adds to a counter, or sets a gauge. The label is empty where the metric has none.
-func (m hostMetric) write(value float64, instance, label string) {
-	C.redact_write_metric(m.handle, C.bool(m.gauge), C.uint64_t(time.Now().UnixNano()), C.double(value),
-		cString(instance), cString(label))
+// write adds to a counter, or sets a gauge. It takes as many of the values as the metric has labels.
+func (m hostMetric) write(amount float64, values []string) {
+	var pinner runtime.Pinner
+	defer pinner.Unpin()
+	C.redact_write_metric(m.handle, C.bool(m.gauge), C.uint64_t(time.Now().UnixNano()), C.double(amount),
+		C.int(len(m.labels)), cStrings(&pinner, values[:len(m.labels)]))
+}
+
+// cStrings is for as long as they are pinned.
+func cStrings(pinner *runtime.Pinner, texts []string) **C.char {
+	all := make([]*C.char, len(texts))
+	for i, text := range texts {
+		all[i] = cString(text)
+		pinner.Pin(all[i])
+	}
+	return &all[0]
 }
 
 // cString is for the length of one call. It is null for the empty string.

@@ -100,7 +100,7 @@ func (in *instance) open() error {
 	if err != nil {
 		return err
 	}
-	if in.metrics, err = newMetrics(in.registry, in.name); err != nil {
+	if in.metrics, err = newMetrics(in.registry, in.name, settings.MetricsBy); err != nil {
 		return err
 	}
 	if in.kind == outputKind {

@@ -46,7 +46,7 @@ func FLBPluginFlushCtx(context, data unsafe.Pointer, size C.size_t, cTag *C.char
 	}
 	defer in.survive()
 	tag, batch := borrow(unsafe.Pointer(cTag), int(C.strlen(cTag))), borrow(data, int(size))
-	cleanTag, tagLabels := in.redactTag(tag)
+	cleanTag, tagLabels := in.tagToSend(tag)
 	in.walk(tag, batch, func(result record.Result) {
 		redacted := result.Out
 		if redacted == nil {

@@ -3,6 +3,7 @@ package main
 import (
 	"fmt"
 	"maps"
+	"slices"
 	"sync"
 	"sync/atomic"
 )
@@ -47,6 +48,15 @@ func (t *instanceTable) remove(id uintptr) *instance {
 	delete(next, id)
 	t.byID.Store(&next)
 	return in
+}
+
+// metricLabels returns the labels that metrics_by gives any instance, in order of name.
+func (t *instanceTable) metricLabels() (names []string) {
+	for _, in := range t.all() {
+		names = append(names, in.metrics.by...)
+	}
+	slices.Sort(names)
+	return slices.Compact(names)
 }
 
 // freeName numbers a name that is taken. The host calls every processor without

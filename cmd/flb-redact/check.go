@@ -11,6 +11,7 @@ import (
 	"github.com/spf13/pflag"
 
 	"github.com/flb-redact/flb-redact/internal/engine"
+	"github.com/flb-redact/flb-redact/internal/options"
 	"github.com/flb-redact/flb-redact/internal/stage"
 )
 
@@ -43,7 +44,11 @@ Examples:
 			case *noFiles:
 				return errors.New("--no-sources needs --config")
 			}
-			s, err := c.openStage(*pairs, readOnce)
+			settings, err := options.Parse(options.CommandLine, *pairs)
+			if err != nil {
+				return err
+			}
+			s, err := c.openStage(settings, readOnce)
 			if err != nil {
 				return err
 			}

@@ -64,15 +64,18 @@ func (c *configCheck) options(instance hostconfig.Instance) (summary string, err
 		return "switched off", nil
 	}
 	settings, err := instance.Settings()
-	if err != nil || !c.loadsFiles {
-		return "the options are in order", err
+	if err != nil {
+		return "", err
+	}
+	if !c.loadsFiles {
+		return "the options are in order", stage.Check(settings)
 	}
 	s, err := stage.Open(settings, stage.Config{Log: slog.New(warnings{c.console})})
 	if err != nil {
 		return "", err
 	}
 	defer s.Close()
-	c.redactors = append(c.redactors, s.Redactor())
+	c.redactors = append(c.redactors, s.Redactor().WithoutDryRun())
 	if settings.To.Kind == options.ToForwardTLS {
 		destination, err := deliver.Open(settings, deliver.Config{})
 		if err != nil {
@@ -84,7 +87,7 @@ func (c *configCheck) options(instance hostconfig.Instance) (summary string, err
 	if refused := len(s.Refused()); refused > 0 {
 		c.answerNo()
 		summary += fmt.Sprintf(", %d refused", refused)
-	} else if len(s.Sources()) == 0 && len(s.Redactor().Rules()) == 0 {
+	} else if s.RedactsNothing() {
 		return "", errors.New("it has no source of secrets and no rule, so it redacts nothing")
 	}
 	return summary, nil

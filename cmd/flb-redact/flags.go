@@ -25,6 +25,9 @@ func (f optionFlag) Set(value string) error {
 
 // Type is the value's placeholder in the help.
 func (f optionFlag) Type() string {
+	if f.option.Switch {
+		return "on|off"
+	}
 	placeholder := "VALUE"
 	if strings.HasSuffix(f.option.Name, "_file") || strings.HasSuffix(f.option.Name, "_dir") {
 		placeholder = "PATH"
@@ -42,9 +45,29 @@ func optionFlags(flags *pflag.FlagSet) *[]options.Pair {
 	})
 	pairs := new([]options.Pair)
 	for _, option := range options.Table(options.CommandLine) {
-		flags.Var(optionFlag{option, pairs}, option.Flag(), option.Help)
+		if flag := flags.VarPF(optionFlag{option, pairs}, option.Flag(), "", option.Help); option.Switch {
+			flag.NoOptDefVal = "on"
+		}
 	}
 	return pairs
+}
+
+// joinSwitches makes one argument of --dry-run off, which pflag would take for a dry run over a file named off.
+func joinSwitches(flags *pflag.FlagSet, args []string) (joined []string) {
+	for i := 0; i < len(args); i++ {
+		if args[i] == "--" {
+			return append(joined, args[i:]...)
+		}
+		joined = append(joined, args[i])
+		name, isFlag := strings.CutPrefix(args[i], "--")
+		if flag := flags.Lookup(name); isFlag && flag != nil && flag.NoOptDefVal == "on" && i+1 < len(args) {
+			if _, ok := options.ParseSwitch(args[i+1]); ok {
+				i++
+				joined[len(joined)-1] += "=" + args[i]
+			}
+		}
+	}
+	return joined
 }
 
 // format is the value of --format.

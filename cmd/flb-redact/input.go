@@ -26,8 +26,9 @@ const (
 	stdinName  = "(standard input)"
 	readBuffer = 128 << 10
 	utf8Mark   = "\ufeff"
-	// A line is held whole, and a few packed bytes can stand for one of any length.
-	maxPackedLine = 128 << 20
+	// A line is held whole up to this. Past it, scrub takes text in windows. Elsewhere a line goes on
+	// growing, but not in a packed file, where a few bytes can stand for one of any length.
+	maxLine = 128 << 20
 )
 
 var errLongLine = errors.New("a line of a packed file is over the limit of 128 MiB; if you trust the file, unpack it first")
@@ -128,7 +129,7 @@ func (r rawInput) Read(into []byte) (int, error) {
 func (in *input) eachBlock(visit func(block []byte)) error {
 	pending := in.pending
 	for {
-		if in.packed && len(pending) > maxPackedLine {
+		if in.packed && len(pending) > maxLine {
 			return errLongLine
 		}
 		if cap(pending)-len(pending) < readBuffer/2 {

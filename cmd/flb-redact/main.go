@@ -94,7 +94,7 @@ func (cmd command) run(c *console, args []string) error {
 	flags.SortFlags = false
 	act := cmd.declare(flags)
 	help := flags.BoolP("help", "h", false, "print this help")
-	if err := flags.Parse(args); err != nil {
+	if err := flags.Parse(joinSwitches(flags, args)); err != nil {
 		return fmt.Errorf("%w; see flb-redact %s --help", flagError(flags, err), cmd.name)
 	}
 	if *help {

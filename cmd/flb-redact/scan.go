@@ -7,6 +7,8 @@ import (
 	"io"
 
 	"github.com/spf13/pflag"
+
+	"github.com/flb-redact/flb-redact/internal/stage"
 )
 
 var scanCommand = command{
@@ -15,7 +17,8 @@ var scanCommand = command{
 	operands: "[FLAG...] [FILE...]",
 	details: `Prints FILE:LINE: LABEL for each secret or rule that scrub would replace in a line, and exits
 with 1 if there is any. It never prints the line itself. A file in an archive is ARCHIVE!FILE, and
-line 0 is the name of a file in a folder or an archive.
+line 0 is the name of a file in a folder or an archive. With --dry-run it also reports what
+detect-only rules find.
 
 Examples:
   flb-redact scan --secrets-env 'DB_*' build/*.log
@@ -56,22 +59,16 @@ func (s *scanner) report(out io.Writer, f finding) {
 
 func (s *scanner) scanName(place, name string, out io.Writer) {
 	_, hits := s.console.redactor.Redact([]byte(name))
-	var labels []string
-	for _, hit := range hits {
-		if !hit.DetectOnly {
-			labels = addLabel(labels, hit.Label)
-		}
-	}
-	for _, label := range labels {
+	for _, label := range addHits(nil, hits, false) {
 		s.report(out, finding{s.console.redactPlace(place), 0, label})
 	}
 }
 
-func (s *scanner) scan(in *input, _ format, changes changeFinder) error {
-	file, number := s.console.redactPlace(in.place), 1
+func (s *scanner) scan(in *input, f format, running *stage.Stage) error {
+	file, number, changes := s.console.redactPlace(in.place), 1, newChangeFinder(f, running)
 	return in.eachBlock(func(block []byte) {
 		counted := 0
-		changes(block, func(ch change) {
+		changes(running.Redactor(), block, func(ch change) {
 			number += countLines(block[counted:ch.start])
 			counted = ch.start
 			for _, label := range ch.labels {

@@ -10,6 +10,9 @@ import (
 	"github.com/spf13/pflag"
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
+
+	"github.com/flb-redact/flb-redact/internal/engine"
+	"github.com/flb-redact/flb-redact/internal/stage"
 )
 
 var scrubCommand = command{
@@ -21,7 +24,7 @@ it writes a copy of each file, folder or archive there, with the same layout and
 
 With --format json each line is a record, and one that changes gets the filter's audit fields.
 A line that is no JSON object is taken as {"log": line}. The flags about fields, annotations and
-digests apply only to that format.
+digests apply only to that format, and only it can list what a dry run finds.
 
 Examples:
   tail -f app.log | flb-redact scrub --secrets-file .env
@@ -47,25 +50,63 @@ Examples:
 	},
 }
 
-func scrub(in *input, f format, changes changeFinder) error {
-	var encoder io.Closer = io.NopCloser(nil)
-	first := true
-	err := in.eachBlock(func(block []byte) {
-		if first {
-			encoder, first = in.keepEncoding(f), false
-		}
-		copied := 0
-		changes(block, func(ch change) {
-			in.write(block[copied:ch.start])
-			in.write(ch.after)
-			copied = ch.end
-		})
-		in.write(block[copied:])
-	})
-	return cmp.Or(err, in.out.Flush(), encoder.Close())
+func scrub(in *input, f format, s *stage.Stage) error {
+	out := &encodedOutput{in: in, format: f}
+	var err error
+	if f == formatJSON {
+		err = scrubRecords(in, out, s)
+	} else {
+		err = scrubLines(in, out, s)
+	}
+	return cmp.Or(err, out.Close())
 }
 
-// keepEncoding starts the output as the input started. Only a copy stays UTF-16, which could not be joined with other files.
+func scrubLines(in *input, out io.Writer, s *stage.Stage) error {
+	w := engine.NewWriter(out, s.Redactor, maxLine)
+	if _, err := io.CopyBuffer(w, in.text, in.pending[:cap(in.pending)]); err != nil {
+		return err // a line that was cut short may hold the start of a secret
+	}
+	return w.Close()
+}
+
+func scrubRecords(in *input, out *encodedOutput, s *stage.Stage) error {
+	changes := newChangeFinder(formatJSON, s)
+	return in.eachBlock(func(block []byte) {
+		copied := 0
+		changes(s.Redactor(), block, func(ch change) {
+			out.write(block[copied:ch.start])
+			out.write(ch.after)
+			copied = ch.end
+		})
+		out.write(block[copied:])
+	})
+}
+
+// encodedOutput starts as its input started, which is known by the first write.
+type encodedOutput struct {
+	in      *input
+	format  format
+	encoder io.Closer
+}
+
+func (o *encodedOutput) Write(text []byte) (int, error) {
+	if o.encoder == nil {
+		o.encoder = o.in.keepEncoding(o.format)
+	}
+	return o.in.out.Write(text)
+}
+
+// write leaves a failure to Close.
+func (o *encodedOutput) write(text []byte) { _, _ = o.Write(text) }
+
+func (o *encodedOutput) Close() error {
+	if o.encoder == nil {
+		return nil
+	}
+	return cmp.Or(o.in.out.Flush(), o.encoder.Close())
+}
+
+// keepEncoding writes the input's byte order mark. Only a copy stays UTF-16, which could not be joined with other files.
 func (in *input) keepEncoding(f format) io.Closer {
 	if f == formatText && string(in.head) == utf8Mark {
 		in.write(in.head)

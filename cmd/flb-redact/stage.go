@@ -14,16 +14,12 @@ const (
 	readOnce     = false
 )
 
-func (c *console) openStage(pairs []options.Pair, watch bool) (*stage.Stage, error) {
-	settings, err := options.Parse(options.CommandLine, pairs)
-	if err != nil {
-		return nil, err
-	}
+func (c *console) openStage(settings options.Settings, watch bool) (*stage.Stage, error) {
 	s, err := stage.Open(settings, stage.Config{Log: slog.New(warnings{c}), Watch: watch})
 	if err != nil {
 		return nil, err
 	}
-	c.redactor = s.Redactor()
+	c.redactor = s.Redactor().WithoutDryRun()
 	return s, nil
 }
 

@@ -26,7 +26,13 @@ type Settings struct {
 	RulesFiles      []string
 	RulesDetectOnly []string
 	RulesSkipFields []string
+	AllowValues     []string
+	AllowKeys       []string
+	SensitiveKeys   []string
+	RedactFields    []string
 	SkipFields      []string
+	DryRun          bool
+	MetricsBy       []MetricLabel
 
 	Annotate           Annotate
 	AnnotateInMetadata bool
@@ -103,6 +109,25 @@ func setCacheSize(s *Settings, value string) error {
 		return errors.New("want a whole number from 1 to 2147483647")
 	}
 	s.CacheSize = int(size)
+	return nil
+}
+
+// ParseSwitch takes the words that Fluent Bit's own options take for on and off.
+func ParseSwitch(value string) (on, ok bool) {
+	switch strings.ToLower(value) {
+	case "on", "true", "yes":
+		return true, true
+	case "off", "false", "no":
+		return false, true
+	}
+	return false, false
+}
+
+func setDryRun(s *Settings, value string) error {
+	var ok bool
+	if s.DryRun, ok = ParseSwitch(value); !ok {
+		return errors.New("want on or off")
+	}
 	return nil
 }
 

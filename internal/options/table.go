@@ -23,6 +23,7 @@ type Option struct {
 	Default string
 	Help    string
 	Repeats bool // it may be repeated, or be a list with commas
+	Switch  bool // it is on or off, and as a flag it needs no value
 }
 
 // Flag is the name on the command line, without the leading dashes.
@@ -82,8 +83,18 @@ func commonRows() []row {
 			func(s *Settings) *[]string { return &s.RulesDetectOnly }),
 		list("rules_skip_fields", "record accessors where rules do not apply, and registered secrets do",
 			func(s *Settings) *[]string { return &s.RulesSkipFields }),
+		list("allow_values", "values or globs that rules leave alone; never a registered secret",
+			func(s *Settings) *[]string { return &s.AllowValues }),
+		list("allow_keys", "names or globs under which rules match nothing, in text and in records",
+			func(s *Settings) *[]string { return &s.AllowKeys }),
+		list("sensitive_keys", "names or globs whose values go as a password's do, as rule:sensitive-key",
+			func(s *Settings) *[]string { return &s.SensitiveKeys }),
+		list("redact_fields", "record accessors whose values are replaced whole, as rule:field",
+			func(s *Settings) *[]string { return &s.RedactFields }),
 		list("skip_fields", "record accessors that are left wholly alone",
 			func(s *Settings) *[]string { return &s.SkipFields }),
+		{Option{Name: "dry_run", Default: "off", Switch: true, Help: "on rewrites nothing, and lists all that it finds in redaction_detections"}, setDryRun},
+		{Option{Name: "metrics_by", Repeats: true, Help: "record accessors, such as a namespace, whose values label the counts of matches; also NAME=ACCESSOR"}, addMetricsBy},
 		single("annotate", "changed", "which records get audit fields: changed, always or never", setAnnotate),
 		single("annotate_in", "body", "where the audit fields go: body or metadata", setAnnotateIn),
 		path("digest_key_file", "a key of 32 bytes or more; turns on keyed digests of the original text",

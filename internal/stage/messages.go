@@ -57,6 +57,9 @@ func (m *messages) warnings(lines []string, now time.Time) {
 // logNotes logs each note once, for as long as it holds.
 func (s *Stage) logNotes() {
 	notes := slices.Clone(s.Redactor().Notes())
+	if s.Redactor().IsDryRun() {
+		notes = slices.Insert(notes, 0, "this is a dry run: nothing is redacted, and what is found stays in the output")
+	}
 	if names := s.registry.Ambiguous(); len(names) > 0 {
 		notes = append(notes, "these names have more than one value, and so one label for different secrets: "+some(names)+
 			"; give their sources a prefix, as in orders=/run/secrets/orders")
@@ -65,7 +68,7 @@ func (s *Stage) logNotes() {
 		notes = append(notes, "no Secret is selected in "+some(names)+
 			"; check the namespace and the selector, or list it in secrets_optional if that is expected")
 	}
-	if len(s.Sources()) == 0 && len(s.Redactor().Rules()) == 0 {
+	if s.RedactsNothing() {
 		notes = append(notes, "there is no source of secrets and no rule, so nothing is redacted")
 	}
 	for _, note := range notes {

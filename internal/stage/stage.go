@@ -6,15 +6,13 @@ package stage
 import (
 	"cmp"
 	"context"
-	"fmt"
 	"log/slog"
 	"sync"
 	"sync/atomic"
 	"time"
 
-	"github.com/flb-redact/flb-redact/internal/kube"
-
 	"github.com/flb-redact/flb-redact/internal/engine"
+	"github.com/flb-redact/flb-redact/internal/kube"
 	"github.com/flb-redact/flb-redact/internal/options"
 	"github.com/flb-redact/flb-redact/internal/record"
 	"github.com/flb-redact/flb-redact/registry"
@@ -47,6 +45,8 @@ type Stage struct {
 	memory   string
 	messages messages
 
+	takesFields bool // redact_fields names some
+
 	stopWatching context.CancelFunc
 	watching     sync.WaitGroup
 	closing      sync.Once
@@ -56,11 +56,12 @@ type Stage struct {
 func Open(settings options.Settings, config Config) (*Stage, error) {
 	collectPredecessors()
 	s := &Stage{memory: config.Memory, messages: messages{log: cmp.Or(config.Log, slog.New(slog.DiscardHandler))}}
-	redacting, err := engineOptions(settings)
+	redacting, walking, err := load(settings)
 	if err != nil {
 		return nil, err
 	}
-	if s.walker, err = newWalker(settings, config.NeverReplays); err != nil {
+	walking.NeverReplays, s.takesFields = config.NeverReplays, len(settings.RedactFields) > 0
+	if s.walker, err = record.NewWalker(walking); err != nil {
 		return nil, err
 	}
 	if err = s.openSources(settings); err != nil {
@@ -88,40 +89,6 @@ func Open(settings options.Settings, config Config) (*Stage, error) {
 	return s, nil
 }
 
-func engineOptions(settings options.Settings) (engine.Options, error) {
-	o := engine.Options{Rules: settings.Rules, DetectOnly: settings.RulesDetectOnly, CacheSize: settings.CacheSize}
-	for _, path := range settings.RulesFiles {
-		content, err := readText(path, maxRuleFileBytes)
-		if err != nil {
-			return o, fmt.Errorf("rules_file: %w", err)
-		}
-		o.RuleFiles = append(o.RuleFiles, engine.RuleFile{Name: path, Content: content})
-	}
-	var err error
-	o.PseudonymKey, err = optionalKey("pseudonym_key_file", settings.PseudonymKeyFile)
-	return o, err
-}
-
-func newWalker(settings options.Settings, neverReplays bool) (*record.Walker, error) {
-	key, err := optionalKey("digest_key_file", settings.DigestKeyFile)
-	if err != nil {
-		return nil, err
-	}
-	config := record.Config{SkipFields: settings.SkipFields, RulesSkipFields: settings.RulesSkipFields, DigestKey: key, NeverReplays: neverReplays}
-	switch settings.Annotate {
-	case options.AnnotateChanged:
-		config.Annotate = record.AnnotateChanged
-	case options.AnnotateAlways:
-		config.Annotate = record.AnnotateAlways
-	case options.AnnotateNever:
-		config.Annotate = record.AnnotateNever
-	}
-	if settings.AnnotateInMetadata {
-		config.AnnotateIn = record.InMetadata
-	}
-	return record.NewWalker(config)
-}
-
 // Close returns once nothing of the Stage is running. Its redactor and walker stay usable.
 func (s *Stage) Close() {
 	s.closing.Do(func() {
@@ -133,7 +100,8 @@ func (s *Stage) Close() {
 	})
 }
 
-// Redactor returns the newest redactor. Call it once a batch.
+// Redactor returns the newest redactor. Call it once a batch. For a text that is no record,
+// such as a file's name or a message, call its WithoutDryRun.
 func (s *Stage) Redactor() *engine.Redactor { return s.redactor.Load() }
 
 // Walker returns the record walker.
@@ -142,6 +110,11 @@ func (s *Stage) Walker() *record.Walker { return s.walker }
 // Sources returns the health of each source, with no lock or allocation. Do not change the slice.
 // A reading shows here only once its values are redacted, so that an operator can wait for it.
 func (s *Stage) Sources() []SourceStatus { return *s.sources.Load() }
+
+// RedactsNothing reports that there is no source of secrets, no rule and no field to replace.
+func (s *Stage) RedactsNothing() bool {
+	return len(s.Sources()) == 0 && len(s.Redactor().Rules()) == 0 && !s.takesFields
+}
 
 // Entries lists the names that the sources give now.
 func (s *Stage) Entries() []Entry { return s.registry.Entries() }

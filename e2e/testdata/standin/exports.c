@@ -127,7 +127,7 @@ bool run_timers(void *config)
 struct metric {
     char *space;
     struct metrics *owner;
-    char *subsystem, *name, *keys[2];
+    char *subsystem, *name, *keys[16];
     struct series {
         char *labels;
         double value;
@@ -156,7 +156,7 @@ struct metric *cmt_gauge_create(struct metrics *owner, char *space, char *subsys
 
 static double *value_of(struct metric *m, int count, char **values)
 {
-    char labels[1024];
+    char labels[8192];
     int used = 0;
     for (int i = 0; i < count; i++) {
         used += snprintf(labels + used, sizeof labels - used, "%s%s=\"%.400s\"", i ? "," : "", m->keys[i], values[i]);
