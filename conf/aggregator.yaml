@@ -37,6 +37,7 @@ pipeline:
       match: '*'
       secrets_dir: /run/log-secrets
       rules_skip_fields: $kubernetes['labels']
+      metrics_by: $kubernetes['namespace_name']
 
   # Any of Fluent Bit's outputs can stand here.
   outputs:

@@ -37,12 +37,36 @@ groups:
       # A series starts at its first match, which increase() alone would miss.
       - alert: RedactSecretLogged
         expr: |
-          increase(fluentbit_redact_matches_total{label!~"rule:.*"}[15m]) > 0
-          or (fluentbit_redact_matches_total{label!~"rule:.*"} unless fluentbit_redact_matches_total offset 15m)
+          increase(fluentbit_redact_matches_total{label!~"rule:.*", namespace_name=~"|[(].*"}[15m]) > 0
+          or (fluentbit_redact_matches_total{label!~"rule:.*", namespace_name=~"|[(].*"} unless fluentbit_redact_matches_total offset 15m)
         labels:
           severity: info
         annotations:
           summary: 'Something logs {{ $labels.label }}. It was redacted here, but is still in the original file'
+
+      # The same, once for a namespace on all nodes. It needs metrics_by: $kubernetes['namespace_name'].
+      - alert: RedactNamespaceLogsSecret
+        expr: |
+          sum by (namespace_name, label) (
+            increase(fluentbit_redact_matches_total{label!~"rule:.*", namespace_name=~"[^(].*"}[15m]) > 0
+            or (fluentbit_redact_matches_total{label!~"rule:.*", namespace_name=~"[^(].*"} unless fluentbit_redact_matches_total offset 15m)
+          )
+        labels:
+          severity: info
+        annotations:
+          summary: 'The namespace {{ $labels.namespace_name }} logs {{ $labels.label }}. It was redacted here, but is still in the original file'
+
+      # Only a dry run leaves a registered secret in place.
+      - alert: RedactDryRunPassesSecret
+        expr: |
+          sum by (namespace_name, label) (
+            increase(fluentbit_redact_detections_total{label!~"rule:.*|other"}[15m]) > 0
+            or (fluentbit_redact_detections_total{label!~"rule:.*|other"} unless fluentbit_redact_detections_total offset 15m)
+          )
+        labels:
+          severity: warning
+        annotations:
+          summary: 'A dry run lets {{ $labels.label }} through{{ with $labels.namespace_name }}, from the namespace {{ . }}{{ end }}'
 
       - alert: RedactCacheTooSmall
         expr: |

@@ -48,3 +48,4 @@ config:
         match             *
         secrets_dir       /run/log-secrets
         rules_skip_fields $kubernetes['labels']
+        metrics_by        $kubernetes['namespace_name']

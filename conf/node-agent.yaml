@@ -33,6 +33,7 @@ pipeline:
       match: '*'
       secrets_dir: /run/log-secrets
       rules_skip_fields: $kubernetes['labels']
+      metrics_by: $kubernetes['namespace_name']
 
   outputs:
     - name: forward

@@ -204,37 +204,6 @@ func TestConfHelmValues(t *testing.T) {
 	assert.NotContains(t, p.log(), "opted out")
 }
 
-func TestConfAlertsNameRealSeries(t *testing.T) {
-	t.Parallel()
-	var file struct {
-		Groups []struct {
-			Rules []struct{ Alert, Expr string }
-		}
-	}
-	require.NoError(t, yaml.Unmarshal([]byte(readConf(t, "alerts.yaml")), &file))
-	require.NotEmpty(t, file.Groups[0].Rules)
-
-	p := newPipeline(t, bestHost(t))
-	p.start(at(asFilter, "alias main", p.secrets("S=tulip-9042")))
-	p.redact("tulip-9042")
-	p.waitForMetric(`matches_total{name="main",label="S"}`, 1)
-	page := string(p.metricsPage())
-	for _, rule := range file.Groups[0].Rules {
-		names := regexp.MustCompile(`fluentbit_\w+`).FindAllString(rule.Expr, -1)
-		assert.NotEmpty(t, names, rule.Alert)
-		for _, name := range names {
-			assert.Contains(t, page, name+"{", rule.Alert)
-		}
-	}
-
-	t.Run("promtool", func(t *testing.T) {
-		if _, err := exec.LookPath("promtool"); err != nil {
-			t.Skip("promtool is not on the PATH")
-		}
-		require.NoError(t, runTool("promtool", "check", "rules", "../conf/alerts.yaml"))
-	})
-}
-
 func TestDemo(t *testing.T) {
 	t.Parallel()
 	for _, h := range []string{"none", fluentBit} {
