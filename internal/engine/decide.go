@@ -5,6 +5,7 @@ import (
 	"crypto/sha256"
 	"hash"
 	"slices"
+	"strings"
 
 	"github.com/flb-redact/flb-redact/internal/engine/escape"
 	"github.com/flb-redact/flb-redact/internal/engine/rules"
@@ -24,8 +25,13 @@ func (p *policy) dropAllowed(matches []rules.Match, text []byte) []rules.Match {
 	}
 	return slices.DeleteFunc(matches, func(m rules.Match) bool {
 		value := text[m.Start:m.End]
-		return p.allowed.has(value) || p.allowed.has(unescaped(value))
+		return p.allowed.has(value) || p.allowed.has(unescaped(value)) || endsClause(text, m.Span) && p.allowed.has(value[:len(value)-1])
 	})
+}
+
+// endsClause reports whether a value's last byte may be the punctuation of a sentence, which a rule takes for safety: password=demo, and.
+func endsClause(text []byte, value Span) bool {
+	return value.Start > 0 && value.End > value.Start && strings.IndexByte(",.;:", text[value.End-1]) >= 0 && (value.End == len(text) || text[value.End] <= ' ')
 }
 
 // decide fills in the action of a finding in a text.

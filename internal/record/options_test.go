@@ -23,10 +23,12 @@ func checkAsTextToo(t *testing.T, options engine.Options, wants map[string]strin
 }
 
 func TestAllowedValues(t *testing.T) {
-	checkAsTextToo(t, engine.Options{AllowValues: []string{"demo*", "a b", "tulip-9042"}}, map[string]string{
-		`{"password":"demo123","log":"token=demo4 pwd=a%20b"}`: "",
-		`{"password":"xdemo123"}`:                              `{"password":"[redacted rule:assignment]"}`,
-		`{"password":"tulip-9042"}`:                            `{"password":"[redacted S]"}`,
+	checkAsTextToo(t, engine.Options{AllowValues: []string{"demo*", "a b", "tulip", "tulip-9042"}}, map[string]string{
+		`{"password":"demo123","log":"token=demo4 pwd=a%20b"}`:  "",
+		`{"log":"pwd=tulip, not pwd=tulip. pwd=tulip."}`:        "",
+		`{"password":"tulip.","log":"pwd=tulip! pwd='tulip,'"}`: `{"password":"[redacted rule:assignment]","log":"pwd=[redacted rule:assignment] pwd='[redacted rule:assignment]'"}`,
+		`{"password":"xdemo123"}`:                               `{"password":"[redacted rule:assignment]"}`,
+		`{"password":"tulip-9042"}`:                             `{"password":"[redacted S]"}`,
 	})
 	_, err := engine.New(nil, engine.Options{AllowValues: []string{"a", "*"}})
 	require.ErrorContains(t, err, "allow_values, item 2")
