@@ -17,7 +17,7 @@ var consoleBlock = regexp.MustCompile("(?s)```console\n(.*?)```")
 // TestManualExamples runs each page's console blocks in one folder, from top to bottom.
 func TestManualExamples(t *testing.T) {
 	t.Setenv("PATH", filepath.Dir(install(t))+string(os.PathListSeparator)+os.Getenv("PATH"))
-	for _, page := range []string{"audit.md", "command-line.md"} {
+	for _, page := range []string{"audit.md", "command-line.md", "recipes.md"} {
 		text, err := os.ReadFile(filepath.Join("..", "..", "docs", page))
 		require.NoError(t, err)
 		blocks, folder := consoleBlock.FindAllStringSubmatch(string(text), -1), t.TempDir()
