@@ -18,7 +18,10 @@ import (
 // The peer is Fluent Bit's own Forward input.
 func TestConfOutput(t *testing.T) {
 	t.Parallel()
-	s := newSite(t)
+	confOutput(t, newSite(t))
+}
+
+func confOutput(t *testing.T, s *site) {
 	ca, caKey := s.certificate("ca", nil, nil)
 	s.certificate("server", ca, caKey)
 	s.certificate("client", ca, caKey)

@@ -26,6 +26,7 @@ type site struct {
 	folder
 	host        host
 	metricsPort string
+	from        string   // the files' folder, as seen from conf/
 	changes     []string // old and new text, in turn
 }
 
@@ -72,7 +73,7 @@ func (s *site) place(name, content string) string {
 	return s.write(name, content)
 }
 
-func (s *site) copy(name string) string { return s.place(name, readConf(s.t, name)) }
+func (s *site) copy(name string) string { return s.place(name, readConf(s.t, s.from+name)) }
 
 func (s *site) run(path string) *process {
 	return startProcess(s.folder, exec.Command(s.host.path, "-c", path))
@@ -106,7 +107,7 @@ func dockerLine(text string) string {
 
 func (s *site) startAgent(aggregatorPorts [2]string) *process {
 	s.mockAPIServer("nothing but tulip-9042")
-	upstream := readConf(s.t, "upstream.conf")
+	upstream := readConf(s.t, s.from+"upstream.conf")
 	for _, port := range aggregatorPorts {
 		upstream = strings.Replace(upstream, "24224", port, 1)
 	}
@@ -127,7 +128,10 @@ func (s *site) diskBuffer() string {
 
 func TestConfNodeAgent(t *testing.T) {
 	t.Parallel()
-	s := newSite(t)
+	confNodeAgent(t, newSite(t))
+}
+
+func confNodeAgent(t *testing.T, s *site) {
 	s.mount(map[string]string{"db": "tulip-9042"})
 	s.write(containerLog("cri"), criLine("P", "cri split tuli")+criLine("F", "p-9042 here"))
 	s.write(containerLog("docker"), dockerLine("docker split tuli")+dockerLine("p-9042 here\n"))
@@ -160,7 +164,10 @@ func TestConfNodeAgent(t *testing.T) {
 
 func TestConfClassic(t *testing.T) {
 	t.Parallel()
-	s := newSite(t)
+	confClassic(t, newSite(t))
+}
+
+func confClassic(_ *testing.T, s *site) {
 	s.mount(map[string]string{"db": "tulip-9042"})
 	s.write(".env", "KEY=lotus-7781\n")
 	s.write("app.log", "tulip-9042 lotus-7781 ann@corp.io\n")

@@ -25,6 +25,7 @@ type pipeline struct {
 	args    []string
 	env     []string
 	stdout  *os.File
+	workDir string
 	// sink, if set, is the options of the output that stands in for the file.
 	sink []string
 
@@ -107,7 +108,7 @@ func (p *pipeline) configure(instances ...instance) []string {
 
 func (p *pipeline) start(instances ...instance) {
 	cmd := exec.Command(p.host.path, slices.Concat(p.host.args, loadFrom(p.plugins), p.args, p.configure(instances...))...)
-	cmd.Env = append(os.Environ(), p.env...)
+	cmd.Env, cmd.Dir = append(os.Environ(), p.env...), p.workDir
 	if p.stdout != nil {
 		cmd.Stdout = p.stdout
 	}
