@@ -47,6 +47,7 @@ const (
 	Bare           // a dump has it without quotes
 	Doubtful       // a dump has it as an argument that is more often a name or a setting
 	Exact          // a dump has it without quotes, but between brackets or tags, or as a whole line
+	Repeated       // a dump has it once, as the key of both sides of a change
 	Entered        // a Selector's path goes on into its text
 
 	// A Selector gives these, and they hold for all that is below.

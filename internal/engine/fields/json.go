@@ -30,9 +30,10 @@ func (r *Record) ReadJSON(data []byte, flags Flags) bool {
 		default:
 			at = jsonscan.LiteralEnd(data, at)
 			kind, text := Number, data[start:at]
-			if text[0] == 'n' {
+			switch text[0] {
+			case 'n':
 				kind, text = Constant, nil
-			} else if text[0] == 't' || text[0] == 'f' {
+			case 't', 'f':
 				kind = Constant
 			}
 			r.Add(kind, flags, text, span.Span{Start: start, End: at})

@@ -58,6 +58,11 @@ func Of(name []byte) Meaning {
 		return Meaning{}
 	}
 	m := Meaning{w.kind(), rolesByWord[string(w.word(w.count-1))] | rolesByWord[string(w.word(0))]&Partial}
+	if m.Is(Value) && m.Kind == Unknown {
+		if _, _, isKnown := w.ending(w.count); isKnown { // keyValues are pairs, and no neighbour's value
+			m.Role &^= Value
+		}
+	}
 	// That a name is a variable's is evidence: ids are not handed round in the environment, and credentials are.
 	switch isVariable := bytes.IndexByte(name, '_') > 0 && ascii.Lower.Count(name) == 0; {
 	case isVariable && m.Kind == Likely:

@@ -6,10 +6,10 @@ import "strings"
 // The most words win, so page_token is found before token.
 var table = map[Kind]string{
 	Password: `password passwd pass_word pass_phrase pass_code pwd pswd psw pw passwort kennwort senha contrasena wachtwoord
-		mot_de_passe passord 密码 密碼 パスワード 비밀번호 пароль Пароль ПАРОЛЬ contraseña hasło lösenord` +
+		master_auth mot_de_passe passord 密码 密碼 パスワード 비밀번호 пароль Пароль ПАРОЛЬ contraseña hasło lösenord` +
 		each(`db user admin root store key require smtp mail ftp ssh login mysql pg redis sudo become new old ldap bind`, "pass") +
 		each(`root bind db user admin`, "pw"),
-	Secret: `pass secret token credential credentials creds psk jwt bearer master_auth basic_auth mnemonic seed_phrase recovery_phrase
+	Secret: `pass secret token credential credentials creds psk jwt bearer basic_auth mnemonic seed_phrase recovery_phrase
 		access_key_secret secret_key_base community_string client_key_data` +
 		each(`api access secret private priv signing encryption decryption master license licence auth authentication client app
 			application account shared subscription hmac consumer admin service security crypto cipher aes jwt unseal recovery
@@ -22,7 +22,7 @@ var table = map[Kind]string{
 	Random:   `code_verifier client_assertion saml_response salt pepper` + each(`auth authorization`, "code"),
 	VagueKey: `key`,
 	// These mostly label a thing, but some services do hand out credentials under them.
-	BareKey: each(`user session device tenant project customer order product event instance`, "key") +
+	BareKey: each(`primary user session device tenant project customer order product event instance`, "key") +
 		each(`client request creation caller`, "token"),
 	PIN: `pin pin_code otp totp hotp cvv cvc` + each(`otp totp mfa sms verification onetime`, "code"),
 
@@ -32,14 +32,15 @@ var table = map[Kind]string{
 
 	Unknown: each(`page next continuation pagination cancellation cancel sync resume idempotency lock fencing window activity
 			unexpected unknown eos bos pad unk sep cls mask stop first last per start end expected illegal unrecognized design
-			cursor skip delta marker elevated linked change sequence forward backward paging public_key task`, "token") +
+			cursor skip delta marker elevated linked change sequence forward backward paging public_key task correlation`, "token") +
 		each(`max min total input output prompt completion cached reasoning new num`, "tokens") +
 		each(`existing pull tls`, "secret") + each(`pull`, "secrets") + each(`amz goog`, "credential") + each(`allow with`, "credentials") +
 		each(`proxy fastcgi uwsgi grpc render first second test compiler shadow`, "pass") +
-		each(`public pub host cache primary foreign partition sort range hash row shard routing idempotency object s bucket file
+		each(`public pub host cache foreign partition sort range hash row shard routing idempotency object s bucket file
 			group lock message dedup dedupe unique index websocket trace job task queue redis entity record site publishable gpg
-			kms restore lookup map tag label config item resource aggregation correlation shared_library issue registry`, "key") +
-		` gpio_pin cpu_pin old_pwd`,
+			kms restore lookup map tag label config item resource aggregation correlation shared_library issue registry
+			type incident alert by`, "key") +
+		` gpio_pin cpu_pin old_pwd key_values`,
 
 	Username: `user user_name user_id login login_name login_id logname ruser account_name user_principal_name principal
 		nickname screen_name`,
@@ -67,7 +68,7 @@ var glued = strings.Fields("password passwd passphrase pwd secret token apikey a
 // roles are those that a name has by its last word.
 var roles = map[Role]string{
 	Naming: `name key field path loc location param parameter property attribute header label variable var option setting column
-		id type kind pointer keys names fields`,
+		id type kind pointer keys names fields resource`,
 	// After a credential's name, the words of these two still mean the credential, as in password_hash.
 	Value: `value values val input string plain plaintext old new current previous before after actual given received`,
 	Holding: `str data text clear raw base b hex pem json encoded enc encrypted hash confirm confirmation repeat again retype from to

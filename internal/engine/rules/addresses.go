@@ -35,11 +35,12 @@ func addressEnd(text []byte, start int) int {
 		at, groups = end, groups+1
 		if !elided && ascii.Has(text, at, "::") {
 			at, elided = at+len("::"), true
-		} else if groups < 8 && ascii.Byte(text, at) == ':' && ascii.Hex.At(text, at+1) {
-			at++
-		} else {
+			continue
+		}
+		if groups >= 8 || ascii.Byte(text, at) != ':' || !ascii.Hex.At(text, at+1) {
 			break
 		}
+		at++
 	}
 	// Without a digit it is a name in C++ or Ruby, such as Face::add.
 	if ascii.Alnum.At(text, at) || groups != 8 && !elided || ascii.Digit.Count(text[start:at]) == 0 || ascii.Has(text, at, "::") || groups == 8 && isPairs(text[start:at]) {

@@ -163,7 +163,8 @@ func (b *Binder) container(c int) {
 		b.neighbours(c)
 	}
 	if roles&names.Describing != 0 || outer.isManifest {
-		b.manifest(c)
+		b.manifests(c)
+		b.secretsName()
 	}
 	b.pairs()
 	b.commands()

@@ -3,17 +3,21 @@ package rules
 import (
 	"slices"
 
+	"github.com/flb-redact/flb-redact/internal/engine/ascii"
 	"github.com/flb-redact/flb-redact/internal/engine/names"
 )
 
 // Carry is what one line of a field leaves open for the next. It holds no text. The zero value is idle.
 type Carry struct {
-	keys openKeys
-	nest openNest
+	keys     openKeys
+	nest     openNest
+	dangling dangling
 }
 
 // Idle reports whether nothing is carried. If something is, Find sees the next line even without a hit.
-func (c *Carry) Idle() bool { return c.keys.isIdle() && c.nest.count == 0 }
+func (c *Carry) Idle() bool {
+	return c.keys.isIdle() && c.nest.count == 0 && c.dangling.kind == names.Unknown
+}
 
 // openNest is the containers that a line has left open, from the outermost that says something of its values.
 type openNest struct {
@@ -30,7 +34,7 @@ type openLevel struct {
 
 // A "value" comes within a few lines of its "name", and a Secret's data after its metadata.
 const (
-	valuePatience    = 4
+	valuePatience    = 8
 	manifestPatience = 40
 )
 
@@ -47,8 +51,17 @@ func (n *openNest) resume(d *dump, b *Binder) {
 }
 
 // suspend keeps the containers that were open at the end of the text.
-func (n *openNest) suspend(open []frame, b *Binder) {
+func (n *openNest) suspend(d *dump, open []frame, b *Binder) {
 	was, root := n.levels[0].binding, b.Of(0)
+	if d.leftRoot == len(d.record.Nodes) { // the object that held the name has ended
+		root.awaits = names.Unknown
+	}
+	if ascii.Byte(d.Text, 0) == '-' && gutter(d.Text, 0) > 0 && len(open) == int(n.count) && n.count > 0 { // a diff's new value is yet to come
+		if last := open[n.count-1].node; b.Of(last).awaits == names.Unknown {
+			b.bindings[last].awaits = n.levels[n.count-1].binding.awaits
+			root.awaits = b.Of(0).awaits
+		}
+	}
 	switch n.patience--; {
 	case root.isManifest && (n.count == 0 || !was.isManifest):
 		n.patience = manifestPatience

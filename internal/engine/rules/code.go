@@ -19,8 +19,8 @@ var (
 	receivers = ascii.WordsOf(`self this cls $this config conf cfg settings options opts args params props env os process req request
 		ctx context var local data excluded`)
 	statements  = ascii.WordsOf("const let var val final def func fn function return if elif assert set where and private public static")
-	prefixSigns = ascii.Of("!&*(+")
-	afterItem   = [...]string{" =", " |", " ??", " &&", " }", " )"}
+	prefixSigns = ascii.Of("!&*(+=")
+	afterItem   = [...]string{" =", " |", " ??", " &&", " }", " )", " if ", " or "}
 	identifier  = ascii.Alnum.With("_.$@?")
 )
 
@@ -62,7 +62,7 @@ func (s *search) isCode(k key, value Span, style style) bool {
 		return false
 	case inCall && endsItem:
 		return ofFunction || isPath || isType && s.inSource(k.Start) || isNamed && (!isPlainWord(word) || bytes.IndexByte(word, '_') > 0 || bytes.EqualFold(word, k.name))
-	case style == afterEquals && ascii.Byte(text, value.Start-1) == ' ', endsItem && style != afterColon:
+	case style == afterEquals && (ascii.Byte(text, value.Start-1) == ' ' || text[value.Start] == '='), endsItem && style != afterColon:
 		return (isPath || isNamed || isType) && s.inSource(k.Start)
 	}
 	return false
@@ -119,4 +119,30 @@ func (s *search) inSource(at int) bool {
 // isVariableName knows DB_PASSWORD.
 func isVariableName(text []byte) bool {
 	return variableName.All(text) && bytes.IndexByte(text, '_') > 0 && ascii.Upper[text[0]]
+}
+
+// isSizedType knows a column's varchar(255).
+func isSizedType(word []byte) bool {
+	name, size, _ := bytes.Cut(bytes.TrimRight(word, ",);"), []byte("("))
+	return ascii.Letter.All(name) && len(size) > 0 && len(size) <= 4 && ascii.Digit.All(size) && (typeWords.Has(name) || holdsAny(name, []string{"char", "binary"}))
+}
+
+var afterOperand = ascii.Of("+)],;")
+
+// joinsVariable reports a quote that ends the string in which a key stands, before what is added to it: '?token='+token.
+func (s *search) joinsVariable(k key, quote int) bool {
+	text := s.Text
+	if k.End+1 != quote || ascii.Byte(text, quote+1) != '+' {
+		return false
+	}
+	line, _ := s.statementBefore(quote)
+	end := identifier.Skip(text, quote+2, 64)
+	return bytes.Count(line, text[quote:quote+1])%2 == 1 && isIdentifier(text[quote+2:end]) && afterOperand.At(text, end)
+}
+
+// isQualifiedType knows Go's *pkg.Type and .NET's System.Security.SecureString.
+func isQualifiedType(value []byte) bool {
+	name, isPointer := bytes.CutPrefix(value, []byte("*"))
+	dot := bytes.LastIndexByte(name, '.')
+	return dot > 0 && (isPointer || ascii.Has(name, 0, "System.")) && wordBytes.All(name) && isIdentifier(name) && !isPlainWord(name[dot+1:])
 }

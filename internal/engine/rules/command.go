@@ -20,7 +20,7 @@ type command struct {
 }
 
 var commands = []command{
-	{"curl", "", afterUser("-u --user -U --proxy-user", ':')},
+	{"curl etcdctl", "", afterUser("-u --user -U --proxy-user", ':')},
 	{"smbclient rpcclient", "", afterUser("-U --user", '%')},
 	{"lftp", "", afterUser("-u", ',')},
 	{"mysql mariadb", "", attachedTo("-p")},
@@ -29,6 +29,10 @@ var commands = []command{
 	{"docker podman buildah skopeo nerdctl crane oras helm az oc cf", "login", afterFlags("-p")},
 	{"redis-cli valkey-cli", "", afterFlags("-a")},
 	{"ldapsearch ldapadd ldapmodify ldapdelete ldapwhoami", "", afterFlags("-w")},
+	{"ldappasswd", "", afterFlags("-w -s -a")},
+	{"ssh-keygen", "", afterFlags("-N -P")},
+	{"kubectl oc", "secret", afterUser("--from-literal", '=')},
+	{"az", "secret", afterFlags("--value")},
 	{"sqlcmd ipmitool mosquitto_ unzip zip", "", afterFlags("-P")}, //nolint:misspell // the broker's name
 	{"snmpwalk snmpget snmpbulk snmpset", "", afterFlags("-c -A -X")},
 	{"gh", "secret", afterFlags("-b --body")},

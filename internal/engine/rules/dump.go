@@ -18,6 +18,8 @@ type dump struct {
 	frames []frame
 	end    int // of the stretch being read
 	line   int // where the current line starts
+	// leftRoot is how many nodes there were at the last brace that closed nothing in sight.
+	leftRoot int
 }
 
 // frame is an open container.
@@ -29,6 +31,8 @@ type frame struct {
 	inTag  bool
 	// isCall is set for arguments, which are mostly code. doubtful is set once they are past the first literal, or if they are a getter's.
 	isCall, doubtful bool
+	// hasLiteral is set after a quoted element, beside which a bare one is a variable.
+	hasLiteral bool
 }
 
 // layout says which lines lie inside a container.
@@ -37,7 +41,12 @@ type layout struct {
 	indent, column int16
 	isItem         bool // a YAML list's
 	isBlock        bool // YAML's | or >, under a name that may be a credential's
-	inBrackets     bool
+	// bracket is the one that closes it, also in a later record.
+	bracket byte
+	// fence is how many more lines may come before the """ or the EOT that ends a block with no indentation.
+	fence int8
+	// prefixEnd is the byte before its key, as the colon of INFO:root: is.
+	prefixEnd byte
 }
 
 const maxDumpDepth = 48
@@ -51,6 +60,7 @@ var (
 // begin starts a record with a root.
 func (d *dump) begin(s *search, stretch Span) {
 	d.search, d.end, d.line, d.frames = s, stretch.End, stretch.Start, d.frames[:0]
+	d.leftRoot = -1
 	d.record.Reset()
 	d.record.Begin(fields.Root(0))
 	d.open(stretch.Start, frame{layout: layout{indent: -1, column: -1}})
@@ -83,6 +93,8 @@ func (d *dump) step(at int) int {
 		d.record.DropKey()
 	case c == ')' || c == ']' || c == '}':
 		d.closeUpTo(c, at+1)
+	case d.record.AwaitsValue() && d.blockEnd(at) > at:
+		return d.block(at)
 	case c == '<':
 		return d.tag(at)
 	case c == '>' && d.top().inTag:
@@ -97,12 +109,15 @@ func (d *dump) step(at int) int {
 
 func (d *dump) closeUpTo(closer byte, end int) {
 	for i := len(d.frames) - 1; i > 0; i-- {
-		if d.frames[i].closer == closer {
+		if d.frames[i].closer == closer || d.frames[i].bracket == closer {
 			for len(d.frames) > i {
 				d.close(end)
 			}
 			return
 		}
+	}
+	if closer == '}' {
+		d.leftRoot = len(d.record.Nodes)
 	}
 }
 
@@ -134,7 +149,7 @@ func (d *dump) quoted(open int) int {
 		return open + 1
 	}
 	content, next := Span{Start: open + 1, End: end}, min(end+1, d.end)
-	if value := d.pastSeparator(next); value >= 0 && !d.record.AwaitsValue() {
+	if value := d.pastSeparator(next); value >= 0 && !d.record.AwaitsValue() && (d.top().bracket != ']' || !ascii.Has(d.Text, value-2, "->")) {
 		d.add(fields.Text, fields.IsKey, content)
 		return value
 	}
@@ -145,17 +160,30 @@ func (d *dump) quoted(open int) int {
 	if in.doubtful = in.isCall; d.isAside(open, next) {
 		kind = fields.Constant
 	}
+	in.hasLiteral = !d.record.AwaitsValue()
 	d.add(kind, flags, content)
-	return next
+	return d.pastArrow(next)
+}
+
+// pastArrow gives the new side of a change the key of the old one, which ends at a place.
+func (d *dump) pastArrow(at int) int {
+	old := d.record.Nodes[len(d.record.Nodes)-1]
+	arrow := ascii.Blank.Skip(d.Text, at, 8)
+	if !ascii.Has(d.Text[:d.end], arrow, "-> ") || old.Key < 0 {
+		return at
+	}
+	key := d.record.Nodes[old.Key]
+	d.record.Add(fields.Text, fields.IsKey|fields.Repeated, key.Text, key.Span)
+	return arrow + len("-> ")
 }
 
 // isAside reports a token that has no key and shares its line, under a YAML key: a prompt may come before a traceback.
 func (d *dump) isAside(start, end int) bool {
-	if in := d.top(); len(d.frames) == 1 || in.closer != 0 || in.inBrackets || d.record.AwaitsValue() {
+	if in := d.top(); len(d.frames) == 1 || in.closer != 0 || in.bracket != 0 || d.record.AwaitsValue() {
 		return false
 	}
 	before := ascii.Blank.SkipBack(d.Text, start, 2)
-	end = listMarks.Skip(d.Text, end, 8)
+	end = listMarks.Skip(d.Text, afterLoneValue.Skip(d.Text, end, maxClosers), 8)
 	return end < d.end && !lineBreak[d.Text[end]] || before > d.line && before > start-2 && d.Text[before-1] != '-'
 }
 
@@ -163,6 +191,16 @@ func (d *dump) word(start int) int {
 	text := d.Text
 	if quote := d.pastStringPrefix(start); quote > start {
 		return d.quoted(quote)
+	}
+	if name, end := subscriptKey(text[:d.end], start); end > start && !d.StartsOpaque(start) {
+		if d.record.AwaitsValue() && d.Wrap(start) != d.Wrap(start-1) { // a parameter holds the dump
+			d.line = start
+		}
+		d.add(fields.Text, fields.IsKey, name)
+		return end
+	}
+	if opensArray(text, start) {
+		return min(start+len("Array"), d.end)
 	}
 	end := start
 	for end < d.end && (d.StartsOpaque(end) || !endsToken[text[end]]) {
@@ -172,7 +210,7 @@ func (d *dump) word(start int) int {
 	value := d.pastSeparator(end)
 	// After "Error: " comes a key as often as a value, and a parameter may hold escaped pairs.
 	if end > start && value >= 0 && (!awaits || ascii.Blank.At(text, start-1) && (startsPair(text, start) || ascii.Space.At(text, value)) ||
-		d.Wrap(end) != d.Wrap(start-1)) {
+		d.Wrap(end) != d.Wrap(start-1) || d.endsPrefixedKey(start)) {
 		if awaits && d.Wrap(end) != d.Wrap(start-1) {
 			d.line = start
 		}
@@ -186,14 +224,22 @@ func (d *dump) word(start int) int {
 		d.open(start, frame{closer: closerOf[text[start]], layout: d.layoutAt(start), isCall: true, doubtful: true})
 		return start + 1
 	}
-	if !awaits && ascii.Has(text, start, "--") && ascii.Blank.At(text, end) {
+	if !awaits && isLongFlag(text, start) && ascii.Blank.At(text, end) {
 		d.add(fields.Text, fields.IsKey, Span{Start: start, End: end})
 		return end
 	}
-	if awaits && d.startsBlock(start) {
-		return d.block(start)
-	}
 	return d.bare(start, max(end, start+1))
+}
+
+// endsPrefixedKey reports whether the rest of a line is words that each have a colon, as in INFO:root:secrets:.
+func (d *dump) endsPrefixedKey(at int) bool {
+	end := tagName.Skip(d.Text, at, names.MaxLength)
+	return ascii.Byte(d.Text, at-1) == ':' && end > at && d.Text[end-1] == ':' && endsLine(d.Text, end)
+}
+
+// isLongFlag knows --name and PowerShell's -Name.
+func isLongFlag(text []byte, at int) bool {
+	return ascii.Has(text, at, "--") || ascii.Byte(text, at) == '-' && ascii.Upper.At(text, at+1) && ascii.Lower.At(text, at+2)
 }
 
 // bare adds a word without quotes, which a token's end does not end if it is a value.
@@ -206,7 +252,7 @@ func (d *dump) bare(start, end int) int {
 			end = max(end, d.bareEnd(end+1))
 		}
 	}
-	if in.isCall || !awaits && in.closer == '}' {
+	if in.isCall || !awaits && (in.closer == '}' || in.hasLiteral && in.closer == ']') {
 		flags |= fields.Doubtful
 	}
 	kind := fields.Text
@@ -256,6 +302,10 @@ func (d *dump) structure(st structure) int {
 			d.close(st.close + 1)
 			return st.close + 1
 		}
+		if isWrapper && d.top().isCall && isQuantity(d.at(inside)) { // a column's String(255)
+			d.add(fields.Constant, 0, inside)
+			return st.close + 1
+		}
 		if isWrapper || len(name) == 0 && text[st.open] == '[' || isByteList(d.at(inside)) && text[st.open] != '(' {
 			d.add(fields.Text, fields.Exact, inside)
 			return st.close + 1
@@ -267,7 +317,7 @@ func (d *dump) structure(st structure) int {
 		closer: closerOf[text[st.open]], layout: d.layoutAt(st.name.Start), isCall: isCall,
 		doubtful: isCall && (text[st.open] == '[' || holdsAny(function, getters)) || d.top().isCall && !isWrapper,
 	})
-	d.top().inBrackets = true
+	d.top().bracket = d.top().closer
 	return st.open + 1
 }
 
@@ -281,6 +331,10 @@ func (d *dump) tag(at int) int {
 	name := Span{Start: at + 1, End: tagName.Skip(text, at+1, names.MaxLength)}
 	if c := ascii.Byte(text, name.End); !ascii.Letter.At(text, name.Start) || name.End >= d.end || c != '>' && c != ' ' && c != '/' {
 		return at + 1
+	}
+	if last := &d.record.Nodes[len(d.record.Nodes)-1]; d.record.AwaitsValue() && ascii.Has(last.Text, 0, "-") { // a flag's placeholder
+		d.add(fields.Constant, 0, name)
+		return name.End
 	}
 	d.add(fields.Text, fields.IsKey, name)
 	if text[name.End] == '>' {

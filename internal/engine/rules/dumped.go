@@ -37,8 +37,9 @@ func (s *search) readUnder(k key, st structure) int {
 // readDump matches what neighbours name, anywhere in the text, and what the lines before it have left open.
 func (s *search) readDump() {
 	d, b := &s.finder.dump, &s.finder.binder
-	stretches := append(s.finder.stretches[:0], Span{End: len(s.Text)})
-	for i := 0; i < len(stretches); i++ { //nolint:intrange // a string that holds a dump is read in turn
+	s.finder.stretches = append(s.finder.stretches[:0], Span{End: len(s.Text)})
+	stretches := s.finder.stretches
+	for i := 0; i < len(stretches); i++ { // a string that holds a dump is read in turn
 		d.begin(s, stretches[i])
 		b.bindings = append(b.bindings[:0], Binding{Name: -1})
 		carries := i == 0 && s.carry != nil
@@ -52,7 +53,7 @@ func (s *search) readDump() {
 		d.endLine(d.end)
 		open := d.frames
 		if d.bind(d.end); carries {
-			s.carry.nest.suspend(open, b)
+			s.carry.nest.suspend(d, open, b)
 		}
 		d.reportValues()
 		for j := range d.record.Nodes {
@@ -114,6 +115,8 @@ func (d *dump) reportValue(k key, n *fields.Node) {
 	case n.Is(fields.Bare) && n.Key >= 0:
 		k.Span = d.record.Nodes[n.Key].Span
 		d.unquoted(k, n.Start, styleAt(d.Text, n.Start), wrap)
+	case n.Is(fields.Bare) && k.isSure() && len(value) <= len("255") && ascii.Digit.All(value) && d.isOnItsOwnLines(n): // one of a list of bytes
+		d.report(k.rule, n.Start, n.End)
 	case n.Is(fields.Exact) && isByteList(value):
 		if k.kind.IsCredential() && (k.kind <= names.Token && k.kind != names.Secrets || len(value) >= 2*minRandom) {
 			d.report(k.rule, n.Start, n.End)
@@ -126,6 +129,12 @@ func (d *dump) reportValue(k key, n *fields.Node) {
 	case k.accepts(value):
 		d.report(k.rule, n.Start, n.End)
 	}
+}
+
+// isOnItsOwnLines reports an element of a list that has opened on an earlier line.
+func (d *dump) isOnItsOwnLines(n *fields.Node) bool {
+	list := d.record.Nodes[n.Parent]
+	return !n.Is(fields.Doubtful) && (list.Start == 0 && d.carry != nil || endsLine(d.Text, list.Start+1))
 }
 
 var functionName = ascii.Alnum.With("_")

@@ -15,6 +15,7 @@ var (
 	typingVerbs  = ascii.WordsOf(`type types typed typing enter enters entered entering input inputs fill fills filled filling paste pasted
 		use used using with put set send sent write wrote text`)
 	isChange     = ascii.WordsOf("to -> =>")
+	changeSides  = ascii.WordsOf("old new before after previous value")
 	quotedThings = ascii.WordsOf("value entry argument")
 	notSpace     = ascii.Where(func(c byte) bool { return !ascii.Space[c] && !ascii.Quote[c] })
 )
@@ -30,10 +31,10 @@ func (s *search) enteredAfter(k key) {
 	if ascii.Quote.At(text, at) && ascii.Byte(text, names.Bytes.SkipBack(text, k.Start, 1)-1) == text[at] {
 		at++
 	}
-	if !ascii.Blank.At(text, at) {
+	wrap := s.wrapAround(k, at)
+	if s.namedValues(k, at, wrap) || !ascii.Blank.At(text, at) {
 		return
 	}
-	wrap := s.wrapAround(k, at)
 	word := wordAfter(text, at)
 	widget := widgets.Has(s.at(word))
 	if widget {
@@ -45,12 +46,15 @@ func (s *search) enteredAfter(k key) {
 			if at, owned = pastOwner(text, word.End), true; at < 0 {
 				return
 			}
-		} else if links.Has(s.at(word)) && (!bytes.Equal(s.at(word), []byte("from")) || ascii.Quote.At(text, word.End+1)) && !names.Bytes.At(text, word.End) {
+		} else if links.Has(s.at(word)) && (!bytes.Equal(s.at(word), []byte("from")) || ascii.Quote.At(text, word.End+1) || ascii.HasFold(text, at-len("changed"), "changed")) && !names.Bytes.At(text, word.End) {
 			at, linked = word.End, true
 		} else {
 			break
 		}
 		word = wordAfter(text, at)
+	}
+	if linked && s.namedValues(k, at, wrap) {
+		return
 	}
 	if number := ascii.Digit.Skip(text, min(at+1, len(text)), 2); number > at+1 && ascii.Byte(text, number) == ':' { // Unseal Key 1: x
 		at = number
@@ -65,6 +69,26 @@ func (s *search) enteredAfter(k key) {
 	}
 	filled := linked && (widget || typingVerbs.Has(s.at(wordBefore(text, k.Start)))) && ascii.HasFold(text, at-len("with"), "with")
 	s.enteredValue(k, s.pastStringPrefix(s.skipBlanks(at, wrap)), filled || s.inNetrc(k), linked, wrap)
+}
+
+var beforeMember = ascii.Of(" ,:(")
+
+// namedValues reads what follows a name as old=x new=y or value: x, and reports whether there was such a thing.
+func (s *search) namedValues(k key, at int, wrap view.Wrap) (found bool) {
+	text := s.Text
+	for range 3 {
+		start := beforeMember.Skip(text, at, 3)
+		end := ascii.Letter.Skip(text, start, 16)
+		if c := ascii.Byte(text, end); !k.isSure() || start == at || text[start-1] == ':' || text[at] == '(' || c != '=' && c != ':' || !changeSides.Has(text[start:end]) {
+			break
+		}
+		value := s.skipBlanks(end+1, wrap)
+		if value == len(text) {
+			break
+		}
+		at, found = s.oneValue(k.atLeast(names.Token), value, afterColon, wrap), true
+	}
+	return found
 }
 
 // pastOwner steps over the "user bob" of "password for user bob is x". It returns -1 if no link follows.
@@ -120,7 +144,16 @@ func (s *search) enteredValue(k key, start int, sure, linked bool, wrap view.Wra
 		end--
 	}
 	if word := text[start:end]; fits(word, k.kind) && isSpokenValue(word, k.kind, sure, linked) {
+		if ascii.HasFold(text, start-len(" as "), " as ") && bytes.HasSuffix(beforePunctuation(word), []byte("_")) { // a column's alias: password as password3_0_
+			return
+		}
 		s.report(enteredCredential, start, end)
+		if ascii.Has(text, start-len(" from "), " from ") && ascii.Has(text, end, " to ") {
+			s.enteredValue(k, end+len(" to "), sure, linked, wrap)
+		}
+	} else if phrase := s.phraseEnd(k, Span{Start: start, End: end}, inProse); phrase > end && end > start && ascii.HasFold(text, start-len(" is "), " is ") &&
+		bytes.Count(text[start:phrase], []byte(" ")) > 2 && !looksEnglish(word) {
+		s.report(enteredCredential, start, phrase)
 	} else if k.isPassword() && ascii.HasFold(text, start-len(" is "), " is ") && ascii.Byte(text, end) != ' ' &&
 		len(word) >= 6 && ascii.Letter.All(word) && !looksEnglish(word) && !isNonValue(word) {
 		s.report(enteredCredential, start, end)
@@ -134,7 +167,7 @@ func isSpokenValue(word []byte, kind names.Kind, sure, linked bool) bool {
 	switch {
 	case sure:
 		return !commonWords.Has(word) && !looksEnglish(word)
-	case bytes.IndexByte([]byte("([<{/-"), word[0]) >= 0 || word[len(word)-1] == ':' || startsPair(word, 0):
+	case bytes.IndexByte([]byte("([<{/-"), word[0]) >= 0 || word[len(word)-1] == ':' || startsPair(word, 0) || isSizedType(word):
 		return false
 	case kind == names.PIN:
 		return linked

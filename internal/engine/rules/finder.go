@@ -5,11 +5,13 @@
 package rules
 
 import (
+	"bytes"
 	"math"
 	"slices"
 	"sort"
 
 	"github.com/flb-redact/flb-redact/internal/engine/ascii"
+	"github.com/flb-redact/flb-redact/internal/engine/names"
 	"github.com/flb-redact/flb-redact/internal/engine/rules/view"
 	"github.com/flb-redact/flb-redact/internal/engine/work"
 )
@@ -119,6 +121,10 @@ func (f *Finder) find(set *Set, in *Input) []Match {
 		s := f.decodedSearch(set, in)
 		s.readsDump = in.Carry.nest.count > 0
 		s.continueKeys()
+		if d := in.Carry.dangling; d.kind != names.Unknown {
+			in.Carry.dangling = dangling{}
+			s.valueBelow(d, 0)
+		}
 	}
 	for _, hit := range in.Hits {
 		if !in.Budget.Spend(1) {
@@ -136,14 +142,14 @@ func (f *Finder) find(set *Set, in *Input) []Match {
 		f.decodedSearch(set, in).echoes(in.Echoes)
 	}
 	if f.decoded.ready {
-		f.finish(set)
+		f.finish()
 	}
 	return f.matches
 }
 
 // finish reads the text's dumps if anything calls for that, and settles the matches.
-func (f *Finder) finish(set *Set) {
-	if f.decoded.readsDump || f.spared.ready && f.spared.readsDump || len(f.matches) > 0 && set.names.HasAllowed() {
+func (f *Finder) finish() {
+	if f.decoded.readsDump || f.spared.ready && f.spared.readsDump || len(f.matches) > 0 && f.decoded.mayAllow() {
 		f.decoded.readDump()
 	}
 	if len(f.matches) > 1 {
@@ -154,6 +160,11 @@ func (f *Finder) finish(set *Set) {
 	f.decoded.Text, f.decoded.name, f.spared.Text, f.spared.name, f.allowed = nil, nil, nil, nil, f.allowed[:0]
 	f.dump.record.Reset()
 	f.line.reset()
+}
+
+// mayAllow reports whether the text's dumps may spare a value.
+func (s *search) mayAllow() bool {
+	return s.set.names.HasAllowed() || bytes.Contains(s.Text, []byte(namespaceKey))
 }
 
 // dropAllowed drops the matches that start in a value under a name from allow_keys.

@@ -14,15 +14,18 @@ var loginTriggers = []trigger{
 
 // loginCall matches the second of a call's two strings: HTTPBasicAuth('user', 'secret').
 func (s *search) loginCall(start, open int) {
-	if !s.opensQuote(open) {
+	wrap, user := s.Ambient(start).Max(s.Wrap(open-1)).Max(s.Wrap(open)), identifier.Skip(s.Text, open, 64)-1
+	isVariable := user >= open
+	if s.opensQuote(open) {
+		user, _ = s.quotedEnd(open, wrap)
+	} else if !isVariable {
 		return
 	}
-	wrap := s.Ambient(start).Max(s.Wrap(open))
-	user, _ := s.quotedEnd(open, wrap)
 	if open = s.skipBlanks(user+2, wrap); ascii.Byte(s.Text, user+1) != ',' || !s.opensQuote(open) {
 		return
 	}
-	if end, closed := s.quotedEnd(open, wrap); closed && ascii.Byte(s.Text, end+1) == ')' && !isNonValue(s.Text[open+1:end]) {
+	if end, closed := s.quotedEnd(open, wrap); closed && ascii.Byte(s.Text, end+1) == ')' && !isNonValue(s.Text[open+1:end]) &&
+		(!isVariable || looksLikeToken(s.Text[open+1:end])) {
 		s.report(assignment, open+1, end)
 	}
 }

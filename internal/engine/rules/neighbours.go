@@ -22,7 +22,7 @@ func (b *Binder) neighbours(c int) {
 		case !m.Is(roles):
 		case first < 0:
 			first = m.key
-		case bytes.Equal(b.record.Nodes[first].Text, b.record.Nodes[m.key].Text):
+		case bytes.Equal(b.record.Nodes[first].Text, b.record.Nodes[m.key].Text) && !b.record.Nodes[m.key].Is(fields.Repeated):
 			b.group(b.members[start:i], awaited)
 			awaited, start = names.Unknown, i
 		}
@@ -90,18 +90,51 @@ func (b *Binder) nameIn(m member) int {
 
 var secretsData = ascii.WordsOf("data stringdata")
 
+var manifestKeys = [...]string{"apiVersion", "kind", "data"}
+
+// manifests binds the Kubernetes Secrets in a container. YAML documents come in a row: the next starts where a key comes again.
+func (b *Binder) manifests(c int) {
+	var seen [len(manifestKeys)]bool
+	start := 0
+	for i, m := range b.members {
+		n := slices.IndexFunc(manifestKeys[:], func(key string) bool { return string(b.record.KeyOf(m.value)) == key })
+		if n >= 0 && seen[n] {
+			b.manifest(c, b.members[start:i])
+			start, seen = i, [len(manifestKeys)]bool{}
+		}
+		if n >= 0 {
+			seen[n] = true
+		}
+	}
+	b.manifest(c, b.members[start:])
+}
+
+// refersToSecret reports an audit event's objectRef to a Secret. The patch beside it has no kind.
+func (b *Binder) refersToSecret(m member) bool {
+	if string(b.record.KeyOf(m.value)) == "objectRef" {
+		for v := range b.record.Values(m.value) {
+			if string(b.record.KeyOf(v)) == "resource" {
+				return string(b.record.Nodes[v].Text) == "secrets"
+			}
+		}
+	}
+	return false
+}
+
 // manifest binds all the entries of a Kubernetes Secret.
-func (b *Binder) manifest(c int) {
-	nodes, isList := b.record.Nodes, false
-	for _, m := range b.members {
+func (b *Binder) manifest(c int, members []member) {
+	nodes, isList, isAudited := b.record.Nodes, false, slices.ContainsFunc(members, b.refersToSecret)
+	for _, m := range members {
 		if m.key >= 0 && bytes.EqualFold(nodes[m.key].Text, []byte("kind")) {
 			kind := string(nodes[m.value].Text)
 			b.bindings[c].isManifest, isList = kind == "Secret", kind == "SecretList"
 		}
 	}
-	for _, m := range b.members {
+	for _, m := range members {
 		switch own := &b.bindings[m.value]; {
 		case m.key < 0 || !nodes[m.value].IsContainer() || m.value < b.given:
+		case isAudited:
+			own.isManifest = string(nodes[m.key].Text) == "requestObject"
 		case isList:
 			own.isManifest = string(nodes[m.key].Text) == "items"
 		case b.bindings[c].isManifest && secretsData.Has(nodes[m.key].Text):
@@ -109,6 +142,23 @@ func (b *Binder) manifest(c int) {
 		}
 	}
 }
+
+// secretsName spares the name of a Kubernetes Secret, which its namespace gives away: namespace="shop",secret="orders-db".
+func (b *Binder) secretsName() {
+	keyed := func(key string) int {
+		return slices.IndexFunc(b.members, func(m member) bool { return string(b.record.KeyOf(m.value)) == key })
+	}
+	if i := keyed("secret"); i >= 0 && keyed(namespaceKey) >= 0 {
+		node := b.members[i].value
+		if name := b.record.Nodes[node].Text; nameOfWords.All(name) && bytes.IndexByte(name, '-') > 0 {
+			b.bindings[node].Allowed = true
+		}
+	}
+}
+
+const namespaceKey = "namespace"
+
+var nameOfWords = ascii.Lower.With("-.")
 
 // pairs binds an element by the one before it, as in ["X-Api-Key", "x"]. A list of names looks the same,
 // so the value must be neither a word nor a name.
@@ -126,7 +176,7 @@ func (b *Binder) pairs() {
 			own.Allowed = true
 		case meaning.Kind.IsHeader():
 			own.set(meaning.Kind)
-		case meaning.Kind.IsCredential() && (!names.Bytes.All(nodes[value].Text) || b.meaningOf(value).Kind == names.Unknown):
+		case meaning.Kind.IsCredential() && !b.set.isName(nodes[value].Text):
 			own.set(max(meaning.Kind, names.Token))
 			own.loose = true
 		}

@@ -69,7 +69,7 @@ func fits(value []byte, kind names.Kind) bool {
 	case names.Random:
 		return looksRandom(value)
 	case names.VagueKey:
-		return looksRandom(value) && !isUUID(value) && (len(value) >= 2*shortID || !ascii.Hex.All(value))
+		return looksRandom(value) && !isUUID(value) && bytes.Count(value, []byte(":")) < 2 && (len(value) >= 2*shortID || !ascii.Hex.All(value))
 	case names.BareKey:
 		return len(value) >= 20 && looksRandom(value) && !bytes.ContainsAny(value, "/:.|") &&
 			ascii.Upper.Count(value)*8 >= len(value) && ascii.Lower.Count(value)*8 >= len(value)
@@ -120,7 +120,7 @@ func isNonValue(value []byte) bool {
 		!ascii.Digit.At(bare, ascii.Letter.Skip(bare, 0, 24)) && (closerOf[value[0]] == value[len(value)-1] || value[len(value)-1] == '>') {
 		return true
 	}
-	return isMask(bare) || isPlaceholder(value) || isTemplate(value) || isPath(value) || isReference(value) || isComplaint(value)
+	return isMask(bare) || isPlaceholder(value) || isTemplate(value) || isPath(value) || isReference(value) || isQualifiedType(value) || isComplaint(value)
 }
 
 // isPlaceholder knows $NAME, ${name}, {{ name }}, {name}, <name>, %s and $1. The closing bracket may have been cut off.
@@ -128,6 +128,9 @@ func isPlaceholder(value []byte) bool {
 	rest := bytes.TrimRight(value[1:], "})>")
 	switch value[0] {
 	case '$':
+		if name, ok := bytes.CutPrefix(rest, []byte("env:")); ok { // PowerShell's
+			return names.Bytes.All(name)
+		}
 		if c := ascii.Byte(rest, 0); c == '{' || c == '(' {
 			// What follows a colon is a default, unless it is a place: ${file:/etc/db.properties:pw}.
 			name, fallback, _ := bytes.Cut(rest[1:], []byte(":"))
@@ -138,7 +141,7 @@ func isPlaceholder(value []byte) bool {
 	case '{':
 		return ascii.Byte(rest, 0) == '{' && templateName.All(rest[1:]) || isTemplateName(rest) || len(rest) == 1
 	case '<':
-		return isTemplateName(rest)
+		return isTemplateName(rest) || string(rest) == "%=" // ERB's <%= name %>
 	case '#', '(': // Ruby's #{name}, and Concourse's ((name))
 		return (ascii.Has(value, 0, "#{") || ascii.Has(value, 0, "((")) && names.Bytes.All(rest[min(1, len(rest)):])
 	case '%': // and Windows's number of a message, %%1842
@@ -152,9 +155,9 @@ func isPlaceholder(value []byte) bool {
 func isTemplate(value []byte) bool {
 	count := 0
 	for ; len(value) > 0; count++ {
-		before, rest, opens := bytes.Cut(value, []byte("${"))
+		before, rest, opens := bytes.Cut(value, []byte("{"))
 		inside, after, closes := bytes.Cut(rest, []byte("}"))
-		if ascii.Alnum.Count(before) > 0 || opens && (!closes || !callBytes.All(inside)) {
+		if ascii.Alnum.Count(before) > 0 || opens && (!closes || !callBytes.All(inside) || !bytes.HasSuffix(before, []byte("$")) && !isIdentifier(inside)) {
 			return false
 		}
 		if value = after; !opens {

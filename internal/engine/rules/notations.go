@@ -5,6 +5,7 @@ import (
 
 	"github.com/flb-redact/flb-redact/internal/engine/ascii"
 	"github.com/flb-redact/flb-redact/internal/engine/names"
+	"github.com/flb-redact/flb-redact/internal/engine/rules/view"
 )
 
 var (
@@ -36,6 +37,8 @@ func (s *search) otherNotation(k key, at int, quoted bool) bool {
 			}
 		}
 	case quoted:
+	case opener == '(' && ascii.Has(text, at, ") = '"): // lower(token) = 'x'
+		return literalAt(at + len(") = "))
 	case c == ',' && opener == '{' && s.opensQuote(s.pastStringPrefix(ascii.Blank.Skip(text, at+1, 1))): // Erlang's {password,"x"}
 		return literalAt(ascii.Blank.Skip(text, at+1, 1))
 	case c == '(' && ascii.Quote.At(text, at+1) && (k.isPassword() && !holdsAny(k.name, getters) || bytes.HasSuffix(k.name, []byte(".equals"))): // setPassword("x")
@@ -48,6 +51,54 @@ func (s *search) otherNotation(k key, at int, quoted bool) bool {
 		return s.duplicateKey(k)
 	}
 	return !quoted && s.element(k)
+}
+
+var visibility = ascii.Alnum.With(`_:"\`)
+
+// subscriptKey reads a key as PHP prints it: [name] =>, ["name"]=> or [name:Class:private] =>. It returns the end of the arrow, or 0.
+func subscriptKey(text []byte, open int) (name Span, end int) {
+	if ascii.Byte(text, open) != '[' {
+		return Span{}, 0
+	}
+	name.Start = ascii.Quote.Skip(text, open+1, 1)
+	name.End = names.Bytes.Skip(text, name.Start, names.MaxLength)
+	closer := visibility.Skip(text, name.End, names.MaxLength)
+	arrow := ascii.Blank.Skip(text, min(closer+1, len(text)), 1)
+	if name.End == name.Start || ascii.Byte(text, closer) != ']' || !ascii.Has(text, arrow, "=>") {
+		return Span{}, 0
+	}
+	return name, arrow + len("=>")
+}
+
+// opensArray knows the word with which PHP's print_r announces the lines below.
+func opensArray(text []byte, at int) bool {
+	return ascii.Has(text, at-len("=> "), "=> Array") && endsLine(text, at+len("Array"))
+}
+
+// barEnd returns the end of the line that parts a table's cells, if one is at a place, or else the place.
+func barEnd(text []byte, at int) int {
+	for _, bar := range [...]string{"|", "│"} {
+		if ascii.Has(text, at, bar) {
+			return at + len(bar)
+		}
+	}
+	return at
+}
+
+// cell handles a table that has a name and its value in each row: password | x.
+func (s *search) cell(k key, bar int, wrap view.Wrap) bool {
+	text := s.Text
+	start := barEnd(text, bar)
+	if !k.isSure() || bar == k.End || start == bar || ascii.Byte(text, start) != ' ' {
+		return false
+	}
+	value, end := s.loneValue(s.skipBlanks(start, wrap), wrap)
+	end = barEnd(text, s.skipBlanks(end, wrap))
+	k = k.atLeast(names.Token)
+	if k.loose = true; s.isLastOnLine(value, end, wrap) && k.accepts(s.at(value)) && !s.set.isName(s.at(value)) {
+		s.report(k.rule, value.Start, value.End)
+	}
+	return true
 }
 
 // duplicateKey handles PostgreSQL's Key (user_id, token)=(7, x).

@@ -29,6 +29,7 @@ var commonNouns = ascii.WordsOf("password secret token key default user client s
 // jargon holds the words with digits that are said of credentials.
 var jargon = ascii.WordsOf(`sha256 sha512 sha384 sha-256 sha-512 scram-sha-256 scram-sha-1 pbkdf2 argon2 argon2id base64 base32 oauth2 oauth1 x509
 	ssh2 md5 sha1 utf8 utf-8 latin1 latin-1 utf-16 aes256 aes-256 ed25519 rsa2048 pkcs12 pkcs11 pkcs8 hs256 rs256 es256 ntlmv2 krb5 ipv4 ipv6 k8s 2fa amd64 arm64 i386 x86_64
+	uint8array
 	http/1.0 http/1.1 http/2 http/2.0 http/3 http/3.0`)
 
 var (
@@ -86,7 +87,7 @@ func (s *search) readsAsProse(k key, value Span, style style) bool {
 	inSentence := style == afterLabel && len(before) > 0 && !introducers.Has(before) && !ascii.Upper.All(before)
 	switch {
 	case style == afterQuotedKey:
-		return goesOn && looksEnglish(word)
+		return goesOn && (looksEnglish(word) || ascii.Lower.All(word) && len(s.at(wordBefore(text, max(0, k.Start-1)))) > 0)
 	case len(word) == 0 || bytes.Contains(word, []byte("://")) || jargon.Has(word):
 		return true
 	case word[len(word)-1] == ':' && names.Bytes.All(word[:len(word)-1]): // the next link of an error, or the next key

@@ -38,10 +38,23 @@ func (s *search) assigned(k key) bool {
 	if s.otherNotation(k, at, quotedKey) || s.complainedOf(k, at) {
 		return true
 	}
+	if _, end := subscriptKey(text, ascii.Quote.SkipBack(text, k.Start, 1)-1); end > k.End {
+		wrap := s.wrapAround(k, at)
+		s.value(k, s.skipBlanks(end, wrap), afterEquals, wrap)
+		return true
+	}
 	if ascii.Byte(text, at) == ']' && (quotedKey || opener == '[') { // params["password"] = x, [password] => x
 		if at++; ascii.Quote.At(text, at) { // "user[password]": x
 			at, quotedKey = at+1, true
 		}
+	}
+	if end := names.Bytes.Skip(text, min(at+1, len(text)), names.MaxLength); ascii.Byte(text, at) == '[' && ascii.Has(text, end, "]=") && k.kind.IsCredential() { // password[first]=x
+		if member := s.set.names.Of(text[at+1 : end]); member.Is(names.Describing | names.Counting) {
+			return true
+		} else if !member.Is(names.Value) && !k.isPassword() {
+			k = k.atLeast(names.Token)
+		}
+		at = end + 1
 	}
 	wrap := s.wrapAround(k, at)
 	sep := s.skipBlanks(at, wrap)
@@ -97,6 +110,9 @@ func (s *search) withoutSeparator(k key, at, next int, wrap view.Wrap) bool {
 		s.value(k, s.skipBlanks(end, wrap), inCode, wrap)
 		return ascii.Byte(text, next) != 'i' // "in" may start a sentence's next part
 	}
+	if s.mayDangle(k, at); s.cell(k, next, wrap) {
+		return true
+	}
 	if k.kind == names.ClientIP && next > at {
 		s.addresses(next)
 	}
@@ -104,7 +120,7 @@ func (s *search) withoutSeparator(k key, at, next int, wrap view.Wrap) bool {
 	if owner, ok := keyBefore(text, k.Start); ok {
 		s.readsDump = s.readsDump || s.set.names.Of(s.at(owner)).Is(names.Naming)
 	} else if before := ascii.Blank.SkipBack(text, start, 8); mayPrecedeName.At(text, before-1) || ascii.Quote.At(text, start-1) ||
-		ascii.Has(text, ascii.Letter.SkipBack(text, before, 16)-2, "--") {
+		ascii.Has(text, ascii.Letter.SkipBack(text, before, 16)-2, "--") || isLongFlag(text, ascii.Letter.SkipBack(text, before, 16)-1) {
 		s.readsDump = true
 	}
 	return false
@@ -128,6 +144,8 @@ func (s *search) wrapAround(k key, next int) view.Wrap {
 
 func separatorEnd(text []byte, at int) int {
 	switch first, second := ascii.Byte(text, at), ascii.Byte(text, at+1); {
+	case ascii.Has(text, at, ":: ") && ascii.Letter.At(text, at-1): // LDIF's, before base64
+		return at + 2
 	case first == ':' && (second == ':' || ascii.Has(text, at, "://")):
 	case first == '=' && second == '=' && (ascii.Blank.At(text, at+2) || ascii.Byte(text, at+2) == '=' || ascii.Quote.At(text, at+2)):
 	case first == '=' && second == '>', first == ':' && second == '=', ascii.Has(text, at, "-> "):

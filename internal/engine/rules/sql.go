@@ -8,7 +8,7 @@ import (
 
 var sqlTriggers = []trigger{
 	{keywords: "identified", serves: []builtinID{enteredCredential}, find: (*search).identifiedBy},
-	{keywords: "insert␣into␣", serves: []builtinID{enteredCredential}, find: (*search).insert},
+	{keywords: "insert␣into␣ ce␣into␣ re␣into␣", serves: []builtinID{enteredCredential}, find: (*search).insert},
 }
 
 var (

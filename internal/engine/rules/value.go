@@ -9,8 +9,11 @@ import (
 )
 
 var (
-	yamlTags = ascii.WordsOf("str binary")
-	arrows   = [...]string{"-> ", "=> ", "→ "}
+	// leadIns stand before a value with only a space between, and lookUps before the name of one that is kept elsewhere.
+	leadIns = ascii.WordsOf("!!str !!binary !vault !unsafe")
+	lookUps = ascii.WordsOf("!secret !ref !getatt !env !include !importvalue")
+	tagWord = ascii.Letter.With("!")
+	arrows  = [...]string{"->", "=>", "→"}
 	// fallbacks come between an expression or a type and a literal: token = os.getenv("X") or "x".
 	fallbacks = [...]string{"or ", "|| ", "?? ", "?: ", "= ", "+ "}
 )
@@ -21,23 +24,27 @@ func (s *search) value(k key, at int, style style, wrap view.Wrap) {
 	text := s.Text
 parts:
 	for range maxParts {
-		if at >= len(text) || lineBreak[text[at]] || style == afterLabel && s.startsBlock(at) {
-			s.readsDump = s.readsDump || style != afterFlag && style != inCode && (s.carry != nil || at < len(text))
+		if s.goesOnBelow(k, at, style) {
 			return
 		}
 		if word := ascii.Lower.Skip(text, at, 16); operators.Has(text[at:word]) && ascii.Byte(text, word) == ' ' && ascii.Byte(text, at-1) == ' ' && style != afterFlag {
 			at, style = word+1, inCode
 			continue
 		}
-		if tag := ascii.Lower.Skip(text, min(at+2, len(text)), 8); ascii.Has(text, at, "!!") && ascii.Byte(text, tag) == ' ' && yamlTags.Has(text[at+2:tag]) {
-			at = tag + 1
-			continue
+		if tag := tagWord.Skip(text, at, 16); ascii.Byte(text, tag) == ' ' {
+			if lookUps.Has(text[at:tag]) {
+				return
+			}
+			if leadIns.Has(text[at:tag]) {
+				at = tag + 1
+				continue
+			}
 		}
 		isLiteral := s.opensQuote(at)
 		end := s.oneValue(k, s.pastStringPrefix(at), style, wrap)
 		next := s.skipBlanks(end, wrap)
 		for _, arrow := range arrows {
-			if next > end && ascii.Has(text, next, arrow) {
+			if (next > end && ascii.Byte(text, next+len(arrow)) == ' ' || isLiteral && s.opensQuote(next+len(arrow))) && ascii.Has(text, next, arrow) {
 				at = s.skipBlanks(next+len(arrow), wrap)
 				continue parts
 			}
@@ -50,6 +57,28 @@ parts:
 		}
 		return
 	}
+}
+
+// goesOnBelow reports whether a value that would start at a place is left to the next lines.
+func (s *search) goesOnBelow(k key, at int, style style) bool {
+	text := s.Text
+	switch {
+	case ascii.Byte(text, at) == '\\' && endsLine(text, at+1):
+		s.dangle(k, k.Start, at+1, asArgument)
+		return true
+	case style == afterFlag && at < len(text) && s.Wrap(at) != view.Plain && lineBreak[text[at]]: // the same, with the backslash undone
+		s.dangle(k, k.Start, at, asArgument)
+		return true
+	case at >= len(text) || lineBreak[text[at]]:
+		if before := ascii.Byte(text, at-1); style != inCode && (before == '>' || before == '=') {
+			s.dangle(k, k.Start, at, asLiteral)
+		}
+	case opensArray(text, at):
+	case style == afterFlag || s.blockEnd(at) == at:
+		return false
+	}
+	s.readsDump = s.readsDump || style != afterFlag && style != inCode && (s.carry != nil || at < len(text))
+	return true
 }
 
 // oneValue returns the value's end.
@@ -83,7 +112,7 @@ func (s *search) oneValue(k key, at int, style style, wrap view.Wrap) int {
 	return at
 }
 
-var stringPrefixes = ascii.WordsOf("b u r n e l f @")
+var stringPrefixes = ascii.WordsOf("b u r n e l f c @ rb br rf fr u8 ~c ~s")
 
 // pastStringPrefix steps over what a language puts just before a quote: b'x', Erlang's <<"x">>, PHP's string(1) "x".
 func (s *search) pastStringPrefix(at int) int {
@@ -91,6 +120,8 @@ func (s *search) pastStringPrefix(at int) int {
 	switch {
 	case ascii.Quote.At(text, at+1) && stringPrefixes.Has(text[at:at+1]) && !ascii.Alnum.At(text, at-1) && s.opensQuote(at+1):
 		return at + 1
+	case ascii.Quote.At(text, at+2) && stringPrefixes.Has(text[at:at+2]) && !ascii.Alnum.At(text, at-1) && s.opensQuote(at+2):
+		return at + 2
 	case ascii.Has(text, at, `<<"`):
 		return at + len("<<")
 	}
@@ -125,6 +156,9 @@ func (s *search) quoted(k key, open int, wrap view.Wrap) int {
 			s.report(k.rule, open+3, open+3+n)
 			return open + 5 + n
 		}
+	}
+	if s.joinsVariable(k, open) {
+		return open
 	}
 	end, closed := s.quotedEnd(open, wrap)
 	if !closed && s.isEncodedByte(open, wrap) {
@@ -223,9 +257,12 @@ func isSyntax(k key, word []byte, style style) bool {
 	if style != afterColon {
 		return (word[0] == ':' || word[0] == '@') && len(bare) > 0 && bytes.EqualFold(bare[1:], k.name)
 	}
-	version := word[bytes.LastIndexByte(word, ':')+1:]
-	return jargon.Has(bare) || string(bare) == "all" || bytes.HasSuffix(word, []byte("):")) ||
-		!k.isPassword() && bytes.IndexByte(version, '.') > 0 && isMeasure(version)
+	for part := range bytes.SplitSeq(word, []byte(":")) {
+		if !k.isPassword() && bytes.IndexByte(part, '.') > 0 && isMeasure(part) && !looksRandom(word) { // a version
+			return true
+		}
+	}
+	return jargon.Has(bare) || string(bare) == "all" || bytes.HasSuffix(word, []byte("):"))
 }
 
 // beforePunctuation is the part of a word that says whether it is a value: the null of "null,user=bob".
