@@ -67,6 +67,9 @@ func (s *search) mayDangle(k key, at int) {
 	s.dangle(k, start, at, form)
 }
 
+// lineFields hold a program's lines. Another field, as in "method": "password", has no next line, and to wait for one would keep the stream open.
+var lineFields = ascii.WordsOf("log message msg line text body textpayload")
+
 // dangle looks for a value on the line after the one that holds a place, in this text or the stream's next.
 func (s *search) dangle(k key, name, at int, form nextLine) {
 	line, whole := s.statementBefore(max(0, name))
@@ -76,7 +79,7 @@ func (s *search) dangle(k key, name, at int, form nextLine) {
 	}
 	if next := lineTrailers.Skip(s.Text, min(at, len(s.Text)), 8) + 1; next < len(s.Text) {
 		s.valueBelow(d, next)
-	} else if s.carry != nil {
+	} else if s.carry != nil && (len(s.name) == 0 || lineFields.Has(s.name)) {
 		s.carry.dangling = d
 	}
 }
