@@ -116,7 +116,8 @@ func (s *Set) holdsName(text []byte, start, end int) (read Span, ok bool) {
 	}
 	if after := ascii.Byte(text, ascii.Quote.Skip(text, k.End, 1)); endsValue[after] && !ascii.Has(text, k.End, ")=(") {
 		if owner, ok := keyBefore(text, k.Start); ok {
-			return Span{Start: owner.Start, End: k.End + 1}, s.names.Of(text[owner.Start:owner.End]).Is(names.Naming)
+			name := text[owner.Start:owner.End]
+			return Span{Start: owner.Start, End: k.End + 1}, s.names.Of(name).Is(names.Naming) || lineFields.Has(name)
 		}
 	}
 	return read, ascii.Byte(text, k.End) != '/' || ascii.Byte(text, k.Start-1) != '/'
