@@ -41,12 +41,12 @@ func (s *sextets) add(value byte) (c byte, ok bool) {
 
 // goesOnAsASCII reports whether the characters at a place, up to most, are ASCII text, and how many there are.
 func (s sextets) goesOnAsASCII(text []byte, at, most int) (count int, ok bool) {
-	for last := byte(' '); count < most && base64Alphabet.At(text, at+count); count++ {
+	for last := onlySpaces; count < most && base64Alphabet.At(text, at+count); count++ {
 		if c, ok := s.add(Sextets[text[at+count]]); ok {
 			if c >= 0x80 || !isText(c, last) {
 				return count, false
 			}
-			last = c
+			last = last.with(c)
 		}
 	}
 	return count, true

@@ -37,6 +37,9 @@ var encodings = [...]struct {
 	{&hexBytes, []Clue{Tokens, Triples}},
 	{&hexGroups, []Clue{Tokens}},
 	{&hexWords, []Clue{Tokens}},
+	{wideDump{&hexQuads}, []Clue{Signature}},
+	{wideDump{&swappedQuads}, []Clue{Signature}},
+	{wideDump{&octalWords}, []Clue{Signature}},
 	{characters{}, []Clue{Tokens}},
 	{utf16{}, []Clue{Tokens, Nul}},
 }
@@ -50,6 +53,16 @@ var rowsOf = func() (rows [clueKinds][]int) {
 	}
 	return rows
 }()
+
+// Signatures are the texts at which the prefilter reports the clue Signature.
+func Signatures() (all []string) {
+	for _, e := range encodings {
+		if signed, ok := e.encoding.(interface{ signatures() []string }); ok {
+			all = append(all, signed.signatures()...)
+		}
+	}
+	return slices.Compact(slices.Sorted(slices.Values(all)))
+}
 
 // lookBack is how far before its clue a run may start. Text that lies further back has a clue of its own.
 const lookBack = 64

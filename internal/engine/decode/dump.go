@@ -5,6 +5,22 @@ import (
 	"github.com/flb-redact/flb-redact/internal/engine/escape"
 )
 
+// wideDump has items too long to leave a clue. The offset of its first row is its signature.
+type wideDump struct{ *numbers }
+
+func (wideDump) signatures() []string { return []string{"0000000 ", "0000000:"} }
+
+// fits asks for a whole group, and for no text: a dump may start with a binary header.
+func (w wideDump) fits(text []byte, clue int) bool {
+	at := w.start(text, clue, 0)
+	it, ok := w.item(text, at)
+	return ok && it.end-at >= 6 && ascii.Has(text, clue, "0000000")
+}
+
+func (wideDump) start(text []byte, clue, _ int) int {
+	return ascii.Blank.Skip(text, min(clue+len("0000000:"), len(text)), 1)
+}
+
 // row is the bytes on one line of a list. A dump shows them again, as a column of text:
 //
 //	00000010  58 63 39 52 74 42 34 6e  5a 0a  |Xc9RtB4nZ.|

@@ -11,22 +11,14 @@ import (
 
 // gzipped is gzip inside another encoding. Every bit of it depends on those before, so its only place is the whole run.
 type gzipped struct {
-	outer      encoding
-	signatures []string
+	outer  encoding
+	magics []string
 }
 
-// Signatures are the texts at which the prefilter reports the clue Signature.
-func Signatures() (all []string) {
-	for _, e := range encodings {
-		if g, ok := e.encoding.(gzipped); ok {
-			all = append(all, g.signatures...)
-		}
-	}
-	return all
-}
+func (g gzipped) signatures() []string { return g.magics }
 
 func (g gzipped) fits(text []byte, clue int) bool {
-	return slices.ContainsFunc(g.signatures, func(s string) bool { return ascii.Has(text, clue, s) })
+	return slices.ContainsFunc(g.magics, func(s string) bool { return ascii.Has(text, clue, s) })
 }
 
 func (gzipped) start(_ []byte, clue, _ int) int { return clue }

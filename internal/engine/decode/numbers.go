@@ -1,6 +1,7 @@
 package decode
 
 import (
+	"slices"
 	"unicode/utf8"
 
 	"github.com/flb-redact/flb-redact/internal/engine/ascii"
@@ -33,6 +34,10 @@ var (
 	hexBytes  = numbers{hexByteItem, hexGap, 4}     // 68 56, 0x68, 68:56, hexdump -C
 	hexGroups = numbers{hexGroupItem, ascii.Space, 5}
 	hexWords  = numbers{hexWordItem, ascii.Space, 5}
+
+	hexQuads     = numbers{hexQuadItem, ascii.Space, 7}     // xxd -g4
+	swappedQuads = numbers{swappedQuadItem, ascii.Space, 7} // xxd -e, od -tx4
+	octalWords   = numbers{octalWordItem, ascii.Space, 7}   // od
 )
 
 // digits reads a whole word of up to most digits.
@@ -84,6 +89,29 @@ func hexGroupItem(text []byte, at int) (item, bool) {
 func hexWordItem(text []byte, at int) (item, bool) {
 	it, ok := hexGroupItem(text, at)
 	return item{bytes: [4]byte{it.bytes[1], it.bytes[0]}, size: 2, end: it.end}, ok && it.apart
+}
+
+// hexQuadItem reads four bytes, or the fewer at a dump's end.
+func hexQuadItem(text []byte, at int) (it item, ok bool) {
+	for it.end, it.apart = at, true; int(it.size) < len(it.bytes); it.size, it.end = it.size+1, it.end+2 {
+		if it.bytes[it.size], ok = hexPair(text, it.end); !ok {
+			break
+		}
+	}
+	return it, it.size > 0 && !ascii.Alnum.At(text, it.end)
+}
+
+func swappedQuadItem(text []byte, at int) (item, bool) {
+	it, ok := hexQuadItem(text, at)
+	slices.Reverse(it.bytes[:it.size])
+	it.apart = false
+	return it, ok
+}
+
+// octalWordItem reads two bytes, the second one first.
+func octalWordItem(text []byte, at int) (item, bool) {
+	value, end, ok := digits(text, at, 6, 8)
+	return item{bytes: [4]byte{byte(value), byte(value >> 8)}, size: 2, end: end}, ok && end-at == 6 && value <= 0xffff
 }
 
 func (n *numbers) fits(text []byte, clue int) bool {

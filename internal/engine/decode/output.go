@@ -22,7 +22,7 @@ const (
 type output struct {
 	mode  mode
 	count int
-	last  byte
+	last  recent
 	// goal is how many bytes make a sample, or the place to reach.
 	goal    int
 	reached bool
@@ -57,7 +57,7 @@ func (o *output) put(c byte, start, end int) bool {
 	case locating:
 		o.mark(o.count, start, end)
 	}
-	o.count, o.last = o.count+1, c
+	o.count, o.last = o.count+1, o.last.with(c)
 	return !o.reached
 }
 
@@ -74,7 +74,8 @@ func (o *output) putRune(r rune, start, end int) bool {
 // putUntilNoise is put for an encoding whose runs have no clear end, and are noise if read out of step.
 func (o *output) putUntilNoise(c byte, start, end int, pastClue bool) bool {
 	const weight = 8
-	switch isBrokenRune := c >= 0xf5 || c&0xc0 == 0x80 && o.last < 0x80 || c&0xc0 != 0x80 && o.last >= 0xc0; {
+	last := byte(o.last)
+	switch isBrokenRune := c >= 0xf5 || c&0xc0 == 0x80 && last < 0x80 || c&0xc0 != 0x80 && last >= 0xc0; {
 	case !pastClue || o.binary:
 	case isBrokenRune || !isText(c, o.last):
 		o.noise += weight
@@ -112,12 +113,19 @@ func (o *output) skip() { o.joins = false }
 
 var controls = ascii.Space.With("\x1b")
 
-// isText takes a single NUL for text, as UTF-16 has them.
-func isText(c, before byte) bool {
-	return c >= ' ' && c != 0x7f || controls[c] || c == 0 && before != 0
+// recent is the last four bytes, the latest lowest.
+type recent uint32
+
+const onlySpaces recent = 0x20202020
+
+func (r recent) with(c byte) recent { return r<<8 | recent(c) }
+
+// isText takes up to three NULs in a row for text, as UTF-16 and UTF-32 have them.
+func isText(c byte, before recent) bool {
+	return c >= ' ' && c != 0x7f || controls[c] || c == 0 && before<<8 != 0
 }
 
-func sample(size int) output { return output{mode: sampling, goal: size, last: ' '} }
+func sample(size int) output { return output{mode: sampling, goal: size, last: onlySpaces} }
 
 // next reads the character at a place with its escapes undone. It is noCharacter at the text's end, and for one that is not ASCII.
 func next(text []byte, at int) (c byte, end int) {
