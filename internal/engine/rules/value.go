@@ -64,6 +64,9 @@ func (s *search) goesOnBelow(k key, at int, style style) bool {
 	text := s.Text
 	switch {
 	case ascii.Byte(text, at) == '\\' && endsLine(text, at+1):
+		if style != afterFlag { // code goes on in this way too
+			k = k.atLeast(names.Token)
+		}
 		s.dangle(k, k.Start, at+1, asArgument)
 		return true
 	case style == afterFlag && at < len(text) && s.Wrap(at) != view.Plain && lineBreak[text[at]]: // the same, with the backslash undone
