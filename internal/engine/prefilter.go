@@ -1,12 +1,9 @@
 package engine
 
 import (
-	"slices"
-
 	"github.com/flb-redact/flb-redact/internal/engine/fields"
 	"github.com/flb-redact/flb-redact/internal/engine/rules"
 	"github.com/flb-redact/flb-redact/internal/engine/scan"
-	"github.com/flb-redact/flb-redact/internal/engine/work"
 )
 
 // The prefilters spare most text its search. None of them decides: WithoutPrefilters gives the same results.
@@ -78,19 +75,7 @@ func (r *Redactor) firstLiteral(data []byte, mode scan.Mode) int {
 	if !first.Found() {
 		return len(data)
 	}
-	if !first.MayEscape() {
-		return scan.FirstEncoded(data[:first.At()])
-	}
-	s := r.borrow()
-	s.reader.Reset(data)
-	s.reader.Budget = work.For(len(data))
-	s.finder.Start(r.index, &s.reader, mode, first)
-	hits, at := s.finder.Next()
-	for len(hits) > 0 && !slices.ContainsFunc(hits, func(hit scan.Candidate) bool { return counts(data, hit) }) {
-		hits, at = s.finder.Next()
-	}
-	s.release()
-	return scan.FirstEncoded(data[:at])
+	return scan.FirstEncoded(data[:first.At()])
 }
 
 // MatchesNumbers reports whether a number can have a finding under a key that says nothing.

@@ -134,7 +134,7 @@ func TestACursorStopsAtARuleFilesKeyword(t *testing.T) {
 }
 
 func TestACursorPassesOverAllButTheLinesWithALiteral(t *testing.T) {
-	const line = "GET /a%20b docker_id=7 ready on port 9042, and more besides\n"
+	const line = "GET /a%20b docker_id=7 ready on port 9042, and more to come\n"
 	r, quiet := mustNew(t, tulip, engine.Options{}), strings.Repeat(line, 100)
 	for _, literal := range []string{"tulip-9042", "tulip%2D9042", "\xa8password\xa2xx", "dHVsaXA\ntOTA0Mg=="} {
 		cursor := r.NewCursor([]byte(quiet + literal + quiet))

@@ -30,7 +30,7 @@ func (r *Reader) push(at int, depth uint16) {
 func (r *Reader) follow(m machine, last Reading, depth uint16, first int) {
 	for last.marks = last.depth(); m.state != dead && last.End < len(r.Text); {
 		c := r.Text[last.End]
-		if depth > 1 && r.mayOpen(last.End) {
+		if depth > 1 && mayOpen(r.Text, last.End) {
 			r.branch(m, last, depth, first)
 			return
 		}
@@ -42,9 +42,9 @@ func (r *Reader) follow(m machine, last Reading, depth uint16, first int) {
 }
 
 // mayOpen spares the many quotes of JSON a closer look: a quote's escape goes on with a byte that opens one too.
-func (r *Reader) mayOpen(at int) bool {
-	c := r.Text[at]
-	return Opens(c) && (c != '"' || at+1 < len(r.Text) && Opens(r.Text[at+1]))
+func mayOpen(text []byte, at int) bool {
+	c := text[at]
+	return Opens(c) && (c != '"' || at+1 < len(text) && Opens(text[at+1]))
 }
 
 // branch goes on with a copy of m for each reading of the next character.

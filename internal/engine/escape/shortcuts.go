@@ -74,7 +74,7 @@ func (r *Reader) pushBackslashes(at int) bool {
 	switch {
 	case n == 0:
 		return false
-	case n < longestRun && (at+n == len(r.Text) || r.Text[at+n] != '"' || r.mayOpen(at+n)):
+	case n < longestRun && (at+n == len(r.Text) || r.Text[at+n] != '"' || mayOpen(r.Text, at+n)):
 		return r.pushPathStep(at, n)
 	}
 	for _, reading := range beforeQuote[n] {
@@ -86,32 +86,16 @@ func (r *Reader) pushBackslashes(at int) bool {
 
 // pushPathStep is for n backslashes before what makes, with one of them, no more than an escape of plain bytes that can be no part of another.
 func (r *Reader) pushPathStep(at, n int) bool {
-	var room [4]Reading
-	last := room[:0]
-	for m, end := (machine{state: afterBackslash}), at+n; m.state != dead && end < len(r.Text); end++ {
-		if r.mayOpen(end) {
-			return false
-		}
-		y := m.feed(r.Text[end])
-		if y == nothing {
-			continue
-		}
-		reading := m.reading(y, end+1)
-		isBareESC := reading.char == esc && end+1 < len(r.Text) && IsWord(r.Text[end+1])
-		if reading.Is(Opens) && !isBareESC || reading.Is(IsWord) || y == aByteOrLatin1 && m.value >= 0x80 {
-			return false
-		}
-		last = append(last, reading)
+	last, ok := afterLastBackslash(r.Text, at+n)
+	if !ok {
+		return false
 	}
 	for _, reading := range beforeLetter[n] {
 		if reading.End <= n {
 			reading.End += at
 			r.stack = append(r.stack, reading)
-			continue
-		}
-		for _, escaped := range last {
-			escaped.marks = reading.marks
-			r.stack = append(r.stack, escaped)
+		} else if last.marks = reading.marks; last.End > 0 {
+			r.stack = append(r.stack, last)
 		}
 	}
 	return true

@@ -1,6 +1,7 @@
 package escape
 
 import (
+	"bytes"
 	"testing"
 
 	"github.com/stretchr/testify/require"
@@ -10,8 +11,8 @@ import (
 
 func TestShortCutsReadAsTheMachineDoes(t *testing.T) {
 	const alphabet = "%\\&\"'+\x1b;#=025Cbcelnt\xc3"
-	texts := []string{"%", `\`, "&"}
-	for i := 0; len(texts[i]) < 4; i++ {
+	texts := []string{"%", `\`, "&", "+", "\x1b[", "\x1b("}
+	for i := 0; len(texts[i]) < 4 || i < 6; i++ {
 		for _, c := range []byte(alphabet) {
 			texts = append(texts, texts[i]+string([]byte{c}))
 		}
@@ -24,6 +25,12 @@ func TestShortCutsReadAsTheMachineDoes(t *testing.T) {
 			if slow.push(0, MaxDepth); quick.pushCommon(0) {
 				taken++
 				require.ElementsMatch(t, slow.stack, quick.stack, "%q", text)
+			}
+			if only, ok := Simple(text, 0); ok {
+				for _, reading := range slow.stack[1:] {
+					isBackslash := bytes.HasPrefix(text, []byte(`\\`)) && string(reading.Bytes()) == `\`
+					require.True(t, isBackslash || reading.End == only.End && bytes.Equal(reading.Bytes(), only.Bytes()), "%q", text)
+				}
 			}
 			got, gotOK := One(text, 0)
 			want, wantOK := oneByMachine(text, 0)

@@ -100,6 +100,7 @@ func (b *Builder) add(window string, ref Ref, e extra) {
 		runtime.GC()
 	}
 	x.sizes |= 1 << g.size()
+	x.addOdd(window[:g.size()])
 	x.folds = x.folds || e.folds
 	if uses := b.counter(g); *uses < math.MaxUint8 {
 		*uses++
@@ -146,7 +147,7 @@ func (b *Builder) Build() *Index {
 		either := x.alphabet[c] || x.alphabet[c^0x20]
 		x.alphabet[c], x.alphabet[c^0x20] = either, either
 	}
-	x.fillPrefixes(extras)
+	x.fillPrefixes()
 	x.fillFilter(extras)
 	x.sortIntoBuckets()
 	x.flagEscapes()
@@ -165,18 +166,16 @@ func (x *Index) sortIntoBuckets() {
 	}
 }
 
-func (x *Index) fillPrefixes(extras []extra) {
+func (x *Index) fillPrefixes() {
 	x.prefixes = prefixSet{makeTable[uint64](max(256, min(4*len(x.entries), max(len(x.entries), 1<<18))))}
-	for i, e := range x.entries {
+	for _, e := range x.entries {
 		if e.anchor.size() < AnchorSize {
 			*x.sizesOf(e.anchor) |= 1 << e.anchor.size()
 		}
 		for n := e.anchor.size(); n > 0; n-- {
 			x.prefixes.add(e.anchor.prefix(n))
 		}
-		for rest := e.anchor >> 8; extras[i].folds && rest.size() >= foldGramSize; rest >>= 8 {
-			x.prefixes.add(rest.prefix(foldGramSize))
-		}
+		x.addGrams(e.anchor)
 	}
 }
 

@@ -1,7 +1,6 @@
 package scan
 
 import (
-	"encoding/binary"
 	"math"
 	"slices"
 
@@ -14,33 +13,54 @@ type path struct {
 	start, end int
 }
 
+// liveness says what at a flagged place is not inert.
+type liveness uint8
+
+const (
+	liveEscape liveness = 1 << iota
+	liveBreak           // after the flagged byte
+)
+
+// appendAtFlag does what needs no scratch space at a flagged place. It appends the plain anchors that no probe sees, up to a limit.
+func (x *Index) appendAtFlag(candidates []Candidate, limit int, text []byte, at int) (_ []Candidate, live liveness) {
+	opens := escape.Opens(text[at])
+	if opens {
+		if candidates = x.appendCut(candidates, limit, text, at); !x.escapeIsInert(text, at) {
+			live = liveEscape
+		}
+	}
+	if at+1 == len(text) {
+		return candidates, live
+	}
+	if x.folds && escape.IsBreak(text[at+1]) {
+		if candidates = x.appendCut(candidates, limit, text, at+1); !x.foldIsInert(text, at+1, at+1) {
+			live |= liveBreak
+		}
+		return candidates, live
+	}
+	for _, e := range x.twoBytes {
+		if e.anchor == gram(text[at]|0x20)|gram(text[at+1]|0x20)<<8 && len(candidates) < limit {
+			candidates = append(candidates, Candidate{at, e.ref})
+		}
+	}
+	return candidates, live
+}
+
 // findAcross finds the anchors whose first escape, colour code or line break is at a flagged place.
 // Up to seven plain bytes come before it.
-func (f *Finder) findAcross(at int) {
-	x, text := f.index, f.reader.Text
-	f.candidates = x.appendTwoBytes(f.candidates, text, at)
-	if x.folds && at+1 < len(text) && escape.IsBreak(text[at+1]) {
-		f.findCutWindows(at + 1)
-		f.startAtFold(at+1, at+1)
+func (f *Finder) findAcross(at int, live liveness) {
+	if live&liveBreak != 0 {
+		f.startAtFold(at + 1)
 	}
-	if escape.Opens(text[at]) && !x.onlyQuotesAQuote(text, at) {
-		f.findCutWindows(at)
+	if live&liveEscape != 0 {
 		f.startAtEscape(at)
 	}
-	if len(f.paths) > 0 {
-		f.follow()
-	}
+	f.follow()
 }
 
-// findCutWindows finds the plain anchors that a wide probe missed because the rest of their window is not plain.
-func (f *Finder) findCutWindows(cut int) {
-	if f.index.filter.wide.words != nil {
-		f.candidates = f.index.appendCut(f.candidates, math.MaxInt, f.reader.Text, cut)
-	}
-}
-
+// appendCut appends the plain anchors that a wide probe missed because the rest of their window is not plain.
 func (x *Index) appendCut(candidates []Candidate, limit int, text []byte, cut int) []Candidate {
-	for at := max(0, cut-WindowSize+1); at <= cut-AnchorSize; at++ {
+	for at := max(0, cut-WindowSize+1); x.filter.wide.words != nil && at <= cut-AnchorSize; at++ {
 		if g := load(text, at); g.isUnbroken() && x.prefixes.has(g) {
 			candidates = x.appendCandidates(candidates, limit, g, at)
 		}
@@ -56,11 +76,9 @@ func (f *Finder) startAtEscape(at int) {
 	if text[at] == '\\' { // each of a row has a dozen readings, and a Windows path in nested JSON is half such rows
 		f.reader.Budget.Extend(backslashWeight)
 	}
-	afterBreak := 0
+	folded := false
 	for _, reading := range f.reader.At(at)[1:] {
-		if reading.Is(escape.IsBreak) {
-			afterBreak = max(afterBreak, reading.End)
-		}
+		folded = folded || reading.Is(escape.IsBreak)
 		if reading.Is(isNul) {
 			f.candidates = append(f.candidates, Candidate{at, EscapedNul})
 		}
@@ -79,32 +97,12 @@ func (f *Finder) startAtEscape(at int) {
 			}
 		}
 	}
-	if afterBreak > 0 && x.folds {
-		f.startAtFold(at, afterBreak)
+	if folded && x.folds {
+		f.startAtFold(at)
 	}
 }
 
 func isNul(c byte) bool { return c == 0 }
-
-// onlyQuotesAQuote is the short cut for nested JSON: backslashes before a quote read as nothing but those two,
-// which few anchors hold.
-func (x *Index) onlyQuotesAQuote(text []byte, at int) bool {
-	if text[at] != '\\' {
-		return false
-	}
-	if at > 0 && at+2 < len(text) && text[at+1] == '"' && !interrupts[text[at+2]] {
-		return !x.hasPair(text[at-1], '"') && x.shortest > 1 && !x.prefixes.has(load(text, at+1).prefix(2))
-	}
-	if x.inner['\\'] || x.inner['"'] {
-		return false
-	}
-	for _, c := range text[at:min(len(text), at+1+1<<escape.MaxDepth)] {
-		if c != '\\' {
-			return c == '"'
-		}
-	}
-	return true
-}
 
 // startBefore starts a path at each of the plain bytes before a gap, which may stand for a character.
 func (f *Finder) startBefore(gap, end int, char []byte) {
@@ -120,47 +118,24 @@ func (f *Finder) startBefore(gap, end int, char []byte) {
 
 var space = []byte{' '}
 
-// startAtFold starts paths across the whitespace at a place, which holds a line break and reaches at least to end.
-func (f *Finder) startAtFold(at, end int) {
+// startAtFold starts paths across the whitespace at a place, which holds a line break.
+func (f *Finder) startAtFold(at int) {
 	text := f.reader.Text
 	if at > 0 && text[at-1] == '=' {
-		f.findCutWindows(at - 1)
-		f.startAcross(at-1, end)
+		f.candidates = f.index.appendCut(f.candidates, math.MaxInt, text, at-1)
+		f.startAcross(at - 1)
 	}
-	f.startAcross(at, end)
+	f.startAcross(at)
 }
 
-func (f *Finder) startAcross(at, end int) {
-	if at == 0 || !f.index.alphabet[f.reader.Text[at-1]] || f.index.cannotJoin(f.reader.Text, at, end) {
+func (f *Finder) startAcross(at int) {
+	if at == 0 || !f.index.alphabet[f.reader.Text[at-1]] {
 		return
 	}
 	f.ends = f.reader.Gap(f.ends[:0], at, false, true)
 	for _, end := range f.ends {
 		f.startBefore(at, end, space)
 	}
-}
-
-// foldGramSize is how many bytes round a line break tell whether an anchor may be folded there.
-const foldGramSize = 5
-
-// cannotJoin is the short cut for stack traces. Any anchor that is folded here holds either the last four bytes
-// before the break and the first after, or the last one and the first four; or a space and either four.
-func (x *Index) cannotJoin(text []byte, at, end int) bool {
-	for end < len(text) && escape.IsSpace(text[end]) {
-		end++
-	}
-	if at < 4 || end+4 > len(text) {
-		return end == len(text)
-	}
-	after := text[end : end+4]
-	if interrupts[after[0]] || interrupts[after[1]] || interrupts[after[2]] || interrupts[after[3]] {
-		return after[0] == '"' && !x.inner['"']
-	}
-	joined := gram(binary.LittleEndian.Uint32(text[at-4:])) | gram(binary.LittleEndian.Uint32(after))<<32 | caseBits
-	if x.inner[' '] && x.prefixes.bit(joined.prefix(4)|' '<<32)|x.prefixes.bit(joined>>32<<8|' ') != 0 {
-		return false
-	}
-	return x.prefixes.bit(joined.prefix(foldGramSize))|x.prefixes.bit(joined>>24) == 0
 }
 
 // interrupts marks the bytes at which a path may do other than take the byte as it is.

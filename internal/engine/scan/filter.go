@@ -73,9 +73,6 @@ type Block struct {
 // At is where the block starts.
 func (b Block) At() int { return max(b.at, ^b.at) }
 
-// MayEscape reports whether an escape may start in the block.
-func (b Block) MayEscape() bool { return b.escapes != 0 }
-
 // Found reports whether there is a block at all.
 func (b Block) Found() bool { return b.probes|b.escapes != 0 || b.at < 0 }
 

@@ -3,7 +3,6 @@ package scan
 import (
 	"math"
 	"math/bits"
-	"slices"
 
 	"github.com/flb-redact/flb-redact/internal/engine/escape"
 )
@@ -22,67 +21,6 @@ func (x *Index) flags(mode Mode) *pairFlags {
 		return &x.filter.lineFlags
 	}
 	return &x.filter.flags
-}
-
-// First returns the first block that holds an anchor or may hold an escape or, failing that, the first with an encoded run's clue.
-// It needs no scratch space, so clean text needs none. It passes over the plain anchors that do not matter.
-func (x *Index) First(text []byte, mode Mode, matters func([]byte, Candidate) bool) Block {
-	var one [1]Block
-	flags, found, at := x.flags(mode), uint(0), 0
-	if Vectorized && len(text) > 0 { // what sweep would do first; the call is a twentieth of a clean line's time
-		found, at = sweepVector(&x.filter, flags, &text[0], len(text), 0, &one[0], 1)
-	}
-	for found > 0 || at < x.filter.limit(text) {
-		if found > 0 && (x.holdsEscape(text, one[0], matters) || one[0].probes != 0 && x.holdsAnchor(text, one[0], matters)) {
-			return one[0]
-		}
-		found, at = x.filter.sweep(flags, text, at, one[:])
-	}
-	if at = FirstEncoded(text); at < len(text) {
-		return Block{at: ^at}
-	}
-	return Block{}
-}
-
-// holdsEscape dismisses the flagged pairs that need no scratch space for it: keywords of two bytes, and the line break at a text's end.
-func (x *Index) holdsEscape(text []byte, b Block, matters func([]byte, Candidate) bool) bool {
-	for escapes := b.escapes; escapes != 0; escapes &= escapes - 1 {
-		at := b.at + bits.TrailingZeros32(escapes)
-		if escape.Opens(text[at]) || at+1 < len(text) && escape.IsBreak(text[at+1]) && !x.endsInertly(text, at+1) {
-			return true
-		}
-		var room [2]Candidate
-		if slices.ContainsFunc(x.appendTwoBytes(room[:0], text, at), func(c Candidate) bool { return matters(text, c) }) {
-			return true
-		}
-	}
-	return false
-}
-
-// endsInertly reports a line break that nothing is folded at, and that cuts no window short.
-func (x *Index) endsInertly(text []byte, at int) bool {
-	if x.filter.wide.words != nil {
-		var room [1]Candidate
-		if len(x.appendCut(room[:0], len(room), text, at)) > 0 {
-			return false
-		}
-	}
-	return text[at-1] != '=' && x.cannotJoin(text, at, at)
-}
-
-func (x *Index) appendTwoBytes(candidates []Candidate, text []byte, at int) []Candidate {
-	for _, e := range x.twoBytes {
-		if at+1 < len(text) && e.anchor == gram(text[at]|0x20)|gram(text[at+1]|0x20)<<8 {
-			candidates = append(candidates, Candidate{at, e.ref})
-		}
-	}
-	return candidates
-}
-
-func (x *Index) holdsAnchor(text []byte, b Block, matters func([]byte, Candidate) bool) bool {
-	var room [8]Candidate
-	candidates := x.appendPlain(room[:0], len(room), text, b)
-	return len(candidates) == len(room) || slices.ContainsFunc(candidates, func(candidate Candidate) bool { return matters(text, candidate) })
 }
 
 // appendPlain appends the anchors that a block's probes point to, up to a limit.
@@ -160,6 +98,9 @@ func (f *Finder) look(b Block) {
 		f.candidates = f.index.appendPlain(f.candidates, math.MaxInt, f.reader.Text, b)
 	}
 	for escapes := b.escapes; escapes != 0 && !f.reader.Budget.Exhausted(); escapes &= escapes - 1 {
-		f.findAcross(b.at + bits.TrailingZeros32(escapes))
+		at, live := b.at+bits.TrailingZeros32(escapes), liveness(0)
+		if f.candidates, live = f.index.appendAtFlag(f.candidates, math.MaxInt, f.reader.Text, at); live != 0 {
+			f.findAcross(at, live)
+		}
 	}
 }

@@ -65,7 +65,8 @@ type entry struct {
 // Index is an immutable set of anchors.
 type Index struct {
 	filter filter
-	// prefixes holds every prefix of every anchor, and any five bytes of one that may be folded.
+	crossings
+	// prefixes holds every prefix of every anchor, and any five bytes of a long one.
 	prefixes prefixSet
 	// shortSizes has bit n set, under the first shortest bytes of each short anchor of n bytes.
 	shortSizes [1 << shortBits]uint8
