@@ -11,7 +11,7 @@ import (
 
 	"github.com/flb-redact/flb-redact/bench/corpus"
 	"github.com/flb-redact/flb-redact/bench/hyperscan"
-	"github.com/flb-redact/flb-redact/internal/engine/scan"
+	"github.com/flb-redact/flb-redact/internal/engine/scan/kernel"
 )
 
 func (b *bench) printSetting() {
@@ -24,15 +24,8 @@ func (b *bench) printSetting() {
 	if b.logs != "" {
 		logs = "real"
 	}
-	fmt.Printf("%s, %d cores, the %s kernel, %s, Hyperscan %s, seed %d, %s logs\n", processor, runtime.NumCPU(), kernel(), runtime.Version(),
+	fmt.Printf("%s, %d cores, the %s kernel, %s, Hyperscan %s, seed %d, %s logs\n", processor, runtime.NumCPU(), kernel.Chosen, runtime.Version(),
 		cmp.Or(hyperscan.Version(), "left out (pkg-config finds no libhs)"), b.seed, logs)
-}
-
-func kernel() string {
-	if scan.Vectorized {
-		return "AVX2"
-	}
-	return "plain Go"
 }
 
 // table starts a table in Markdown, whose rows follow as they are measured.

@@ -3,11 +3,12 @@ package engine
 import (
 	"github.com/flb-redact/flb-redact/internal/engine/fields"
 	"github.com/flb-redact/flb-redact/internal/engine/scan"
+	"github.com/flb-redact/flb-redact/internal/engine/scan/kernel"
 )
 
 const (
 	// A sweep may stop this far before a literal, so asking again from there gains nothing.
-	slack = 40
+	slack = kernel.BlockSize + scan.AnchorSize
 	// The window follows the length of recent quiet stretches. That keeps the work linear
 	// even though a sweep may read all that it is given before it answers.
 	minWindow = 512

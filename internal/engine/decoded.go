@@ -7,7 +7,6 @@ import (
 	"github.com/flb-redact/flb-redact/internal/engine/decode"
 	"github.com/flb-redact/flb-redact/internal/engine/match"
 	"github.com/flb-redact/flb-redact/internal/engine/rules"
-	"github.com/flb-redact/flb-redact/internal/engine/scan"
 	"github.com/flb-redact/flb-redact/internal/engine/work"
 )
 
@@ -63,10 +62,14 @@ func (p *pass) findEncoded(f *field) {
 	for _, noted := range r.clues {
 		p.findAtClue(noted.clue, int(noted.at), f.skipsRules)
 	}
+	if !p.finder.HasClue() && !p.thorough {
+		return
+	}
 	r.decoder.Reset(f.text)
-	var clues scan.Clues
-	for clue, at, ok := clues.Next(f.text); ok && !p.reader.Budget.Exhausted(); clue, at, ok = clues.Next(f.text) {
-		p.findAtClue(clue, at, f.skipsRules)
+	for clue := range p.index.Clues(f.text) {
+		if p.findAtClue(clue.Kind, clue.At, f.skipsRules); p.reader.Budget.Exhausted() {
+			return
+		}
 	}
 }
 

@@ -8,7 +8,6 @@ import (
 	"github.com/flb-redact/flb-redact/internal/engine/ascii"
 	"github.com/flb-redact/flb-redact/internal/engine/decode"
 	"github.com/flb-redact/flb-redact/internal/engine/fields"
-	"github.com/flb-redact/flb-redact/internal/engine/scan"
 	"github.com/flb-redact/flb-redact/internal/engine/work"
 	"github.com/flb-redact/flb-redact/internal/jsonscan"
 )
@@ -80,10 +79,11 @@ func (s *search) markQuiet(nodes []fields.Node) {
 			places = append(places, hit.At)
 		}
 	}
-	var clues scan.Clues
-	for clue, at, ok := clues.Next(text); ok; clue, at, ok = clues.Next(text) {
-		if decode.IsCandidate(text, clue, at) {
-			places = append(places, at)
+	if s.finder.HasClue() {
+		for clue := range s.index.Clues(text) {
+			if decode.IsCandidate(text, clue.Kind, clue.At) {
+				places = append(places, clue.At)
+			}
 		}
 	}
 	slices.Sort(places)

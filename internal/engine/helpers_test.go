@@ -13,6 +13,7 @@ import (
 
 	"github.com/flb-redact/flb-redact/internal/engine"
 	"github.com/flb-redact/flb-redact/internal/engine/scan"
+	"github.com/flb-redact/flb-redact/internal/engine/scan/kernel"
 	"github.com/flb-redact/flb-redact/registry"
 )
 
@@ -49,14 +50,14 @@ func mustNew(t require.TestingT, secrets named, o engine.Options) *engine.Redact
 	return r
 }
 
-// onEveryPath runs a test on the vector path, where there is one, and on the plain one, each with a small and a large index.
+// onEveryPath runs a test on each kernel that the processor has, each with a small and a large index.
 func onEveryPath(t *testing.T, test func(*testing.T)) {
 	t.Helper()
-	hasVectors, usual := scan.Vectorized, scan.LargeIndex
-	defer func() { scan.Vectorized, scan.LargeIndex = hasVectors, usual }()
-	for _, scan.Vectorized = range slices.Compact([]bool{hasVectors, false}) {
+	usual := scan.LargeIndex
+	defer func() { kernel.Chosen, scan.LargeIndex = kernel.Best, usual }()
+	for kernel.Chosen = range kernel.Best + 1 {
 		for _, scan.LargeIndex = range []int{usual, 0} {
-			t.Run(fmt.Sprintf("vector=%t,large=%t", scan.Vectorized, scan.LargeIndex == 0), test)
+			t.Run(fmt.Sprintf("%s,large=%t", kernel.Chosen, scan.LargeIndex == 0), test)
 		}
 	}
 }

@@ -39,7 +39,7 @@ type pass struct {
 // field is a text to search. What its place in the record says of it is in pass.input.
 type field struct {
 	text       []byte
-	first      scan.Block
+	first      scan.Place
 	given      []Finding // found in the JSON text round it
 	key        []byte    // set if a file's rule may match it together with the text
 	skipsRules bool
@@ -132,7 +132,7 @@ func (p *pass) findInDecoded(findings []Finding, text []byte, skipsRules bool) [
 }
 
 // runLone is run for a text that came by itself.
-func (s *search) runLone(text []byte, first scan.Block, f *Field) []Finding {
+func (s *search) runLone(text []byte, first scan.Place, f *Field) []Finding {
 	kind, flags := fields.Text, fields.Flags(0)
 	if f.Number {
 		kind = fields.Number
@@ -143,6 +143,6 @@ func (s *search) runLone(text []byte, first scan.Block, f *Field) []Finding {
 	if s.lone.Begin(fields.Root(0)); len(f.Key) > 0 {
 		s.lone.Add(fields.Text, fields.IsKey|fields.Ignored, f.Key, Span{})
 	}
-	s.known, s.knownBlock = s.lone.Add(kind, flags, text, Span{}), first
+	s.known, s.knownFirst = s.lone.Add(kind, flags, text, Span{}), first
 	return s.run(&s.lone, f.Stream)
 }

@@ -17,7 +17,7 @@ func (r *Redactor) WithoutPrefilters() *Redactor {
 }
 
 // first returns the first block of a text that has a candidate.
-func (r *Redactor) first(text []byte) scan.Block {
+func (r *Redactor) first(text []byte) scan.Place {
 	return r.index.First(text, scan.WholeText, r.isCandidate)
 }
 
@@ -28,10 +28,10 @@ func (r *Redactor) isCandidate(text []byte, hit scan.Candidate) bool {
 }
 
 // firstCandidate returns the first node that may have a finding or give one, or -1. It marks those before it as quiet.
-func (r *Redactor) firstCandidate(record *fields.Record) (int, scan.Block) {
+func (r *Redactor) firstCandidate(record *fields.Record) (int, scan.Place) {
 	for i := range record.Nodes {
 		n := &record.Nodes[i]
-		var block scan.Block
+		var block scan.Place
 		if r.needsSweep(n) {
 			block = r.first(n.Text)
 		}
@@ -40,7 +40,7 @@ func (r *Redactor) firstCandidate(record *fields.Record) (int, scan.Block) {
 		}
 		n.Flags |= fields.Quiet
 	}
-	return -1, scan.Block{}
+	return -1, scan.Place{}
 }
 
 func (r *Redactor) needsSweep(n *fields.Node) bool {
@@ -48,13 +48,13 @@ func (r *Redactor) needsSweep(n *fields.Node) bool {
 }
 
 // firstOf returns a node's first block that has a candidate.
-func (s *search) firstOf(i int) scan.Block {
+func (s *search) firstOf(i int) scan.Place {
 	n := &s.record.Nodes[i]
 	switch {
 	case i == s.known:
-		return s.knownBlock
+		return s.knownFirst
 	case !s.needsSweep(n):
-		return scan.Block{}
+		return scan.Place{}
 	}
 	block := s.first(n.Text)
 	if !block.Found() {
@@ -75,7 +75,7 @@ func (r *Redactor) firstLiteral(data []byte, mode scan.Mode) int {
 	if !first.Found() {
 		return len(data)
 	}
-	return scan.FirstEncoded(data[:first.At()])
+	return first.At()
 }
 
 // MatchesNumbers reports whether a number can have a finding under a key that says nothing.

@@ -149,7 +149,7 @@ func (r *Redactor) Append(dst []byte, hits []Hit, text []byte, f Field) ([]byte,
 	return r.rewrite(dst, hits, text, first, &f)
 }
 
-func (r *Redactor) rewrite(dst []byte, hits []Hit, text []byte, first scan.Block, f *Field) ([]byte, []Hit) {
+func (r *Redactor) rewrite(dst []byte, hits []Hit, text []byte, first scan.Place, f *Field) ([]byte, []Hit) {
 	s := r.borrow()
 	findings := s.runLone(text, first, f)
 	if hits = appendHits(hits, findings); Rewrites(findings) {

@@ -38,7 +38,7 @@ type search struct {
 
 	// The first candidate of one node, if the caller had it.
 	known      int
-	knownBlock scan.Block
+	knownFirst scan.Place
 
 	found, fresh []Finding // of earlier rounds, in the input; of this one, in the texts as they now are
 	sources      []source
@@ -84,7 +84,7 @@ func (r *Redactor) Find(findings []Finding, record *fields.Record, stream *Strea
 		return findings
 	}
 	s := r.borrow()
-	s.known, s.knownBlock = known, block
+	s.known, s.knownFirst = known, block
 	findings = append(findings, s.run(record, stream)...)
 	s.release()
 	return findings

@@ -16,15 +16,15 @@ import (
 )
 
 // findSecrets scans a text from its first block that is not quiet. It leaves findings for the secrets, and the keywords' places.
-func (p *pass) findSecrets(text []byte, first scan.Block) {
+func (p *pass) findSecrets(text []byte, first scan.Place) {
 	p.reader.Reset(text)
 	p.findings, p.keywords, p.unsettled = p.findings[:0], p.keywords[:0], false
 	p.labels.found, p.runs.clues = false, p.runs.clues[:0]
 	p.candidates = p.candidates[:0]
 	p.recent.reset()
 	compactAt := 1 << 12
-	p.finder.Start(p.index, &p.reader, scan.WholeText, first)
-	for candidates, _ := p.finder.Next(); len(candidates) > 0; candidates, _ = p.finder.Next() {
+	p.finder.Start(p.index, &p.reader, first)
+	for candidates := p.finder.Next(); len(candidates) > 0; candidates = p.finder.Next() {
 		for _, c := range candidates {
 			to := unpack(c.Ref)
 			if last := len(p.candidates) - 1; to.owner != aKeyword && p.notesPlaces && (last < 0 || p.candidates[last] != c.At) {

@@ -151,6 +151,7 @@ func (b *Builder) Build() *Index {
 	x.fillFilter(extras)
 	x.sortIntoBuckets()
 	x.flagEscapes()
+	x.filter.flags.forKernel, x.filter.lineFlags.forKernel = x.filter.forKernel(&x.filter.flags), x.filter.forKernel(&x.filter.lineFlags)
 	return x
 }
 
@@ -193,7 +194,7 @@ func (x *Index) fillFilter(extras []extra) {
 			f.dense = f.dense || size < minSparse || short > maxSparse
 		}
 	}
-	if f.margin = 1; x.shortest == 1 {
+	if x.shortest == 1 {
 		f.passEverything()
 		return
 	}

@@ -23,8 +23,8 @@ const (
 
 // appendAtFlag does what needs no scratch space at a flagged place. It appends the plain anchors that no probe sees, up to a limit.
 func (x *Index) appendAtFlag(candidates []Candidate, limit int, text []byte, at int) (_ []Candidate, live liveness) {
-	opens := escape.Opens(text[at])
-	if opens {
+	atBreak := x.folds && at+1 < len(text) && escape.IsBreak(text[at+1])
+	if escape.Opens(text[at]) && (!atBreak || x.filter.lineFlags.flagged(text[at:at+2]) != 0) {
 		if candidates = x.appendCut(candidates, limit, text, at); !x.escapeIsInert(text, at) {
 			live = liveEscape
 		}
@@ -32,7 +32,7 @@ func (x *Index) appendAtFlag(candidates []Candidate, limit int, text []byte, at 
 	if at+1 == len(text) {
 		return candidates, live
 	}
-	if x.folds && escape.IsBreak(text[at+1]) {
+	if atBreak {
 		if candidates = x.appendCut(candidates, limit, text, at+1); !x.foldIsInert(text, at+1, at+1) {
 			live |= liveBreak
 		}

@@ -1,12 +1,14 @@
 package scan
 
-import "math"
+import (
+	"math"
+
+	"github.com/flb-redact/flb-redact/internal/engine/scan/kernel"
+)
 
 const (
-	blockSize = 32
+	blockSize = kernel.BlockSize
 	stride    = 4
-	// blockReach is how many bytes the probes of one block read.
-	blockReach = blockSize + 4
 	// probeSize is how many bytes a narrow probe tests.
 	probeSize = 5
 
@@ -57,24 +59,10 @@ type filter struct {
 	wide table
 	// dense probes narrow at every second byte, for the sake of short anchors.
 	dense bool
-	// margin is how many bytes at a text's end can start nothing.
-	margin int
-	flags  pairFlags
+	flags pairFlags
 	// lineFlags is flags for a text whose lines are apart from each other.
 	lineFlags pairFlags
 }
-
-// Block is 32 bytes of text that are not quiet. Bit i of each mask is about the byte at+i.
-type Block struct {
-	at              int // its complement, if the text has only a clue
-	probes, escapes uint32
-}
-
-// At is where the block starts.
-func (b Block) At() int { return max(b.at, ^b.at) }
-
-// Found reports whether there is a block at all.
-func (b Block) Found() bool { return b.probes|b.escapes != 0 || b.at < 0 }
 
 // narrowKeys returns what a probe sees of an anchor at each alignment. A zero byte stands for any.
 // They start from one byte before the anchor to three bytes into it.
@@ -130,7 +118,7 @@ func (f *filter) addNarrow(key gram) {
 
 // passEverything is for an anchor of one byte, which no probe can rule out.
 func (f *filter) passEverything() {
-	f.narrow, f.margin = newTable(0), 0
+	f.narrow = newTable(0)
 	for i := range f.narrow.words {
 		f.narrow.words[i] = math.MaxUint32
 	}

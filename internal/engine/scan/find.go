@@ -5,6 +5,7 @@ import (
 	"math/bits"
 
 	"github.com/flb-redact/flb-redact/internal/engine/escape"
+	"github.com/flb-redact/flb-redact/internal/engine/scan/kernel"
 )
 
 // Mode says what a line break in the text is.
@@ -16,18 +17,11 @@ const (
 	LineByLine Mode = true  // nothing spans it
 )
 
-func (x *Index) flags(mode Mode) *pairFlags {
-	if mode == LineByLine {
-		return &x.filter.lineFlags
-	}
-	return &x.filter.flags
-}
-
 // appendPlain appends the anchors that a block's probes point to, up to a limit.
-func (x *Index) appendPlain(candidates []Candidate, limit int, text []byte, b Block) []Candidate {
-	for probes := b.probes; probes != 0; probes &= probes - 1 {
+func (x *Index) appendPlain(candidates []Candidate, limit int, text []byte, b *block) []Candidate {
+	for probes := b.Probes; probes != 0; probes &= probes - 1 {
 		// An anchor starts from three bytes before its probe to one after.
-		probe := b.at + bits.TrailingZeros32(probes)
+		probe := b.At + bits.TrailingZeros64(probes)
 		first := max(0, probe-stride+1)
 		// All starts are tested before any branch, so that their misses in the processor's cache overlap.
 		var sizes uint64 // a byte for each start, with bit n for an anchor of n bytes, and bit 0 for a full one
@@ -47,13 +41,14 @@ func (x *Index) appendPlain(candidates []Candidate, limit int, text []byte, b Bl
 
 // Finder goes through the anchors of one text at a time.
 type Finder struct {
-	index  *Index
-	reader *escape.Reader
-	flags  *pairFlags
-	// waiting has a bit for each of the blocks that needs a look. The next sweep starts at next, and has room for so many.
-	blocks     [bits.UintSize]Block
-	waiting    uint
-	next, room int
+	index   *Index
+	reader  *escape.Reader
+	sweep   sweep
+	waiting []block
+	// from is the first block that needs a look. The sweep starts before it, for what the clues carry over.
+	from int
+	// hasClue says that a run may be decoded in what was looked at so far.
+	hasClue bool
 
 	candidates []Candidate
 	paths      []path
@@ -61,45 +56,45 @@ type Finder struct {
 }
 
 // Start points the finder at the reader's text, whose First block is given.
-func (f *Finder) Start(x *Index, reader *escape.Reader, mode Mode, first Block) {
-	f.index, f.reader, f.flags = x, reader, x.flags(mode)
-	f.blocks[0], f.waiting, f.next, f.room = first, 1, first.at+blockSize, 2
-	if first.probes|first.escapes == 0 {
-		f.waiting, f.next = 0, len(reader.Text)
+func (f *Finder) Start(x *Index, reader *escape.Reader, first Place) {
+	f.index, f.reader, f.waiting, f.hasClue, f.from = x, reader, nil, false, first.At()
+	f.sweep.Sweep = kernel.Sweep{}
+	if f.sweep.start(&x.filter, WholeText, reader.Text); !first.Found() {
+		f.sweep.At = len(reader.Text)
 	}
 }
 
 // Stop lets go of the index.
-func (f *Finder) Stop() { f.index, f.flags = nil, nil }
+func (f *Finder) Stop() { f.index, f.sweep = nil, sweep{} }
 
 // Next returns the anchors of the next block that has any, in no order and now and then twice. They are valid
-// until the next call. No anchor lies wholly before the place returned, other than those of earlier calls.
-// There are none at the text's end, or once the reader's budget has run out.
-func (f *Finder) Next() (candidates []Candidate, at int) {
+// until the next call. There are none at the text's end, or once the reader's budget has run out.
+func (f *Finder) Next() []Candidate {
 	text := f.reader.Text
-	for f.candidates = f.candidates[:0]; len(f.candidates) == 0 && !f.reader.Budget.Exhausted(); f.waiting &= f.waiting - 1 {
-		for f.waiting == 0 {
-			if f.next >= f.index.filter.limit(text) {
-				return nil, len(text)
+	for f.candidates = f.candidates[:0]; len(f.candidates) == 0 && !f.reader.Budget.Exhausted(); f.waiting = f.waiting[1:] {
+		for len(f.waiting) == 0 {
+			if f.sweep.At >= len(text) {
+				return nil
 			}
-			// The sweeps grow, so that a caller who stops at the first anchor wastes little.
-			f.room = min(len(f.blocks), 4*f.room)
-			f.waiting, f.next = f.index.filter.sweep(f.flags, text, f.next, f.blocks[:f.room])
+			f.waiting = f.sweep.next(text)
 		}
-		b := f.blocks[bits.TrailingZeros(f.waiting)]
-		f.look(b)
-		at = b.at
+		if b := &f.waiting[0]; b.At >= f.from {
+			f.look(b)
+		}
 	}
-	return f.candidates, at
+	return f.candidates
 }
 
-func (f *Finder) look(b Block) {
-	if b.probes != 0 {
-		f.candidates = f.index.appendPlain(f.candidates, math.MaxInt, f.reader.Text, b)
-	}
-	for escapes := b.escapes; escapes != 0 && !f.reader.Budget.Exhausted(); escapes &= escapes - 1 {
-		at, live := b.at+bits.TrailingZeros32(escapes), liveness(0)
-		if f.candidates, live = f.index.appendAtFlag(f.candidates, math.MaxInt, f.reader.Text, at); live != 0 {
+// HasClue reports whether a run may be decoded at some clue in the blocks that Next went through.
+func (f *Finder) HasClue() bool { return f.hasClue }
+
+func (f *Finder) look(b *block) {
+	text := f.reader.Text
+	f.hasClue = f.hasClue || holdsClue(text, b)
+	f.candidates = f.index.appendPlain(f.candidates, math.MaxInt, text, b)
+	for escapes := b.Escapes; escapes != 0 && !f.reader.Budget.Exhausted(); escapes &= escapes - 1 {
+		at, live := b.At+bits.TrailingZeros64(escapes), liveness(0)
+		if f.candidates, live = f.index.appendAtFlag(f.candidates, math.MaxInt, text, at); live != 0 {
 			f.findAcross(at, live)
 		}
 	}

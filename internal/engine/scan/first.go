@@ -5,6 +5,7 @@ import (
 	"slices"
 	"sync"
 
+	"github.com/flb-redact/flb-redact/internal/engine/decode"
 	"github.com/flb-redact/flb-redact/internal/engine/escape"
 	"github.com/flb-redact/flb-redact/internal/engine/work"
 )
@@ -12,43 +13,51 @@ import (
 // Matters reports whether an anchor in a text is worth a search.
 type Matters func(text []byte, c Candidate) bool
 
-// First returns the first block that has an anchor which matters or, failing that, the first with an encoded run's clue.
+// Place is the start of a block, or none. The zero value is none.
+type Place struct{ next int }
+
+// Found reports whether there is a block at all.
+func (p Place) Found() bool { return p.next > 0 }
+
+// At is where it starts.
+func (p Place) At() int { return p.next - 1 }
+
+// First returns the first block that has an anchor which matters, or a clue at which a run may be decoded.
 // It allocates nothing, and borrows scratch space only for an escape that is not inert.
-func (x *Index) First(text []byte, mode Mode, matters Matters) Block {
-	var blocks [4]Block
+func (x *Index) First(text []byte, mode Mode, matters Matters) Place {
+	var s sweep
 	var closer *closeLook
-	flags := x.flags(mode)
-	for at, limit := 0, x.filter.limit(text); at < limit; {
-		var found uint
-		for found, at = x.filter.sweep(flags, text, at, blocks[:]); found != 0; found &= found - 1 {
-			b := blocks[bits.TrailingZeros(found)]
-			if b.probes != 0 && x.holdsAnchor(text, b, matters) || b.escapes != 0 && x.holdsAcross(text, b, matters, &closer) {
+	for s.start(&x.filter, mode, text); s.At < len(text); {
+		for i := range s.next(text) {
+			b := &s.Blocks[i]
+			if b.Probes != 0 && x.holdsAnchor(text, b, matters) || b.Escapes != 0 && x.holdsAcross(text, b, matters, &closer) || holdsClue(text, b) {
 				closer.release()
-				return b
+				return Place{b.At + 1}
 			}
 		}
 	}
 	closer.release()
-	if at := FirstEncoded(text); at < len(text) {
-		return Block{at: ^at}
-	}
-	return Block{}
+	return Place{}
+}
+
+func holdsClue(text []byte, b *block) bool {
+	return anyClues(b) != 0 && eachClue(b, func(c Clue) bool { return decode.IsCandidate(text, c.Kind, c.At) })
 }
 
 func (m Matters) ofAny(text []byte, candidates []Candidate) bool {
 	return slices.ContainsFunc(candidates, func(c Candidate) bool { return m(text, c) })
 }
 
-func (x *Index) holdsAnchor(text []byte, b Block, matters Matters) bool {
+func (x *Index) holdsAnchor(text []byte, b *block, matters Matters) bool {
 	var room [8]Candidate
 	candidates := x.appendPlain(room[:0], len(room), text, b)
 	return len(candidates) == len(room) || matters.ofAny(text, candidates)
 }
 
-func (x *Index) holdsAcross(text []byte, b Block, matters Matters, closer **closeLook) bool {
-	for escapes := b.escapes; escapes != 0; escapes &= escapes - 1 {
+func (x *Index) holdsAcross(text []byte, b *block, matters Matters, closer **closeLook) bool {
+	for escapes := b.Escapes; escapes != 0; escapes &= escapes - 1 {
 		var room [8]Candidate
-		at := b.at + bits.TrailingZeros32(escapes)
+		at := b.At + bits.TrailingZeros64(escapes)
 		candidates, live := x.appendAtFlag(room[:0], len(room), text, at)
 		if len(candidates) == len(room) || matters.ofAny(text, candidates) {
 			return true

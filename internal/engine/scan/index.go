@@ -1,11 +1,11 @@
 // Package scan finds anchors: literals of up to eight bytes, in any ASCII case and under any reading of escapes.
 //
-// One pass tests a block of 32 bytes at a time. It probes a Bloom filter at every fourth byte
+// One pass tests a block of 64 bytes at a time. It probes a Bloom filter at every fourth byte
 // (every second, if some anchor is short), and flags bytes that may open an escape. Only a block
 // that is not quiet is looked at more closely. At an escape, each reading is followed for as long
 // as it spells the start of some anchor, so no text is ever decoded and no reading is missed.
 //
-// A second vector pass, Clues, finds where a run of base64, hex or numbers may stand for text.
+// The same pass finds clues: the places where a run of base64, hex or numbers may stand for text.
 package scan
 
 import (

@@ -1,6 +1,10 @@
 package scan
 
-import "strings"
+import (
+	"strings"
+
+	"github.com/flb-redact/flb-redact/internal/engine/scan/kernel"
+)
 
 // pairFlags flags pairs of bytes, in up to eight classes, by four look-ups of half a byte each.
 // A class may so flag more pairs than it was given, and never fewer.
@@ -10,6 +14,8 @@ type pairFlags struct {
 	// The same by whole bytes, for the plain path.
 	first, second [256]byte
 	classes       uint8
+
+	forKernel kernel.Filter
 }
 
 func (p *pairFlags) add(first, second func(byte) bool) {
@@ -32,7 +38,7 @@ func (p *pairFlags) add(first, second func(byte) bool) {
 }
 
 // flagged sets a bit for each byte that starts a flagged pair.
-func (p *pairFlags) flagged(bytes []byte) (bits uint32) {
+func (p *pairFlags) flagged(bytes []byte) (bits uint64) {
 	for i := 1; i < len(bytes); i++ {
 		if p.first[bytes[i-1]]&p.second[bytes[i]] != 0 {
 			bits |= 1 << (i - 1)

@@ -1,14 +1,17 @@
 package scan
 
 import (
-	"bytes"
 	"math/rand/v2"
 	"os"
+	"slices"
 	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/require"
 	"golang.org/x/sys/unix"
+
+	"github.com/flb-redact/flb-redact/internal/engine/decode"
+	"github.com/flb-redact/flb-redact/internal/engine/scan/kernel"
 )
 
 // guarded returns a page of memory after which any read faults.
@@ -21,21 +24,27 @@ func guarded(t *testing.T) []byte {
 	return pages[:size]
 }
 
-func sweepAll(f *filter, sweep func(*pairFlags, []byte, int, []Block) (uint, int), text []byte, room int) (all []Block) {
-	out := make([]Block, room)
-	for at := 0; at < f.limit(text); {
-		var found uint
-		found, at = sweep(&f.flags, text, at, out)
-		for i, b := range out {
-			if found>>i&1 != 0 {
-				all = append(all, b)
-			}
-		}
+// sweepAll returns the blocks that a kernel finds.
+func sweepAll(kind kernel.Kind, x *Index, text []byte) (all []block) {
+	defer func() { kernel.Chosen = kernel.Best }()
+	kernel.Chosen = kind
+	var s sweep
+	for s.start(&x.filter, WholeText, text); s.At < len(text); {
+		all = append(all, s.next(text)...)
 	}
 	return all
 }
 
-func TestBothPathsSweepAlikeUpToTheEndOfAPage(t *testing.T) {
+// requireAlike holds each kernel that the processor has to the plain twin.
+func requireAlike(t *testing.T, x *Index, text []byte) []block {
+	want := sweepAll(kernel.Plain, x, text)
+	for kind := kernel.AVX2; kind <= kernel.Best; kind++ {
+		require.Equal(t, want, sweepAll(kind, x, text), "%s: %q", kind, text)
+	}
+	return want
+}
+
+func TestEveryKernelProbesAlikeUpToTheEndOfAPage(t *testing.T) {
 	const alphabet = "abAB01%\\\"&\n +\x1b\xc3"
 	random, page := rand.New(rand.NewPCG(1, 1)), guarded(t)
 	draw := func(text []byte, kinds int) []byte {
@@ -51,27 +60,48 @@ func TestBothPathsSweepAlikeUpToTheEndOfAPage(t *testing.T) {
 		for range 100 {
 			b.Add(Anchor{Window: string(draw(make([]byte, WindowSize-random.IntN(1+round%WindowSize)), 6+round%4*3)), Folds: true})
 		}
-		f, noisy := &b.Build().filter, 0
-		for size := range 200 {
+		x, noisy := b.Build(), 0
+		for size := range 400 {
 			// The plain path takes the bytes after a text for zeros.
 			clear(page)
-			end := len(page) - random.IntN(2*blockReach)
+			end := len(page) - random.IntN(2*kernel.Reach)
 			text := draw(page[end-size:end], 5+size%10)
-			want := sweepAll(f, f.sweepPlain, text, 1)
-			require.Equal(t, want, sweepAll(f, f.sweep, text, 1+size%3), "%q", text)
-			noisy += len(want)
+			noisy += len(requireAlike(t, x, text))
 		}
 		require.Positive(t, noisy)
 	}
 }
 
-func TestASweepFillsAllOfAFindersRoom(t *testing.T) {
-	b := NewBuilder(1)
-	b.Add(Anchor{Window: "abababab"})
-	f, room := &b.Build().filter, len(Finder{}.blocks)
-	text := bytes.Repeat([]byte("ab"), blockSize*room)
-	require.Len(t, sweepAll(f, f.sweep, text, room), 2*room)
-	require.Len(t, sweepAll(f, f.sweepPlain, text, room), 2*room)
+func TestEveryKernelFindsTheSameCluesUpToTheEndOfAPage(t *testing.T) {
+	random, page, x := rand.New(rand.NewPCG(2, 2)), guarded(t), NewBuilder(0).Build()
+	seen := map[decode.Clue]bool{}
+	for round := range 4000 {
+		alphabet := []string{"AAAQz", "2222221", "ab1, ", "A2 \x00\xc3xxx", "2x:"}[round%5]
+		for i := range page[:600] {
+			if page[len(page)-1-i] = alphabet[i%len(alphabet)]; random.IntN(1+round%16) == 0 {
+				page[len(page)-1-i] = alphabet[random.IntN(len(alphabet))]
+			}
+		}
+		end := len(page) - random.IntN(2*blockSize)
+		text := page[end-random.IntN(400) : end]
+		requireAlike(t, x, text)
+		for clue := range x.Clues(text) {
+			seen[clue.Kind] = true
+		}
+	}
+	require.Len(t, seen, kernel.ClueKinds)
+}
+
+func TestEachClueIsFoundAtItsLastByte(t *testing.T) {
+	x := NewBuilder(0).Build()
+	for kind, clue := range map[decode.Clue]string{
+		decode.Quads: "dG9rZW49YWJjZG", decode.Pairs: "7a6f6b6e6e3d6a6", decode.Triples: "7a:6f:6b:6e:6e:3d:6a:6", decode.Tokens: " 1, 1, 1, 1, 1, 1111,",
+	} {
+		for offset := range 2 * blockSize {
+			text := strings.Repeat("~", offset+decode.TokenSize+1) + clue
+			require.Equal(t, []Clue{{kind, len(text) - 1}}, slices.Collect(x.Clues([]byte(text))), text)
+		}
+	}
 }
 
 func TestAKeywordOfTwoBytesIsFoundAtEveryOffsetAndFillsNoTable(t *testing.T) {
