@@ -8,6 +8,7 @@ import (
 	"github.com/flb-redact/flb-redact/internal/engine/match"
 	"github.com/flb-redact/flb-redact/internal/engine/rules"
 	"github.com/flb-redact/flb-redact/internal/engine/work"
+	"github.com/flb-redact/flb-redact/internal/label"
 )
 
 // maxDecodings is how deep encodings may nest.
@@ -19,6 +20,8 @@ type runs struct {
 	allowance decode.Allowance
 	// clues are those that the search for anchors came across.
 	clues []notedClue
+	// rows is what the line before has left open, and then what this one does.
+	rows decode.Rows
 
 	inside []Finding // in the current run's bytes
 	wanted []Span
@@ -52,40 +55,57 @@ func (r *runs) stop() {
 // findEncoded decodes each plainly encoded run of a field, and searches it. It adds the secrets to p.findings, and keeps the rules' matches.
 func (p *pass) findEncoded(f *field) {
 	r := &p.runs
-	if r.matches = r.matches[:0]; p.depth >= maxDecodings || !f.first.Found() && !p.thorough {
+	before := r.rows
+	if r.matches, r.rows = r.matches[:0], nil; p.depth >= maxDecodings || !f.first.Found() && !p.thorough && before == nil {
 		return
 	}
 	if p.depth == 0 {
 		r.allowance = decode.AllowanceFor(len(f.text))
 	}
 	r.decoder.Reset(f.text)
+	// A label has cut its row, whose ends then join nothing.
+	if r.decoder.KeepsRows = p.input.Carry != nil && label.IndexPrefix(f.text) < 0; r.decoder.KeepsRows {
+		for run := range r.decoder.Continue(before) {
+			p.findInRun(run, f.skipsRules)
+		}
+	}
 	for _, noted := range r.clues {
 		p.findAtClue(noted.clue, int(noted.at), f.skipsRules)
 	}
-	if !p.finder.HasClue() && !p.thorough {
-		return
-	}
-	r.decoder.Reset(f.text)
-	for clue := range p.index.Clues(f.text) {
-		if p.findAtClue(clue.Kind, clue.At, f.skipsRules); p.reader.Budget.Exhausted() {
-			return
+	if p.finder.HasClue() || p.thorough {
+		r.decoder.Reset(f.text)
+		for clue := range p.index.Clues(f.text) {
+			if p.findAtClue(clue.Kind, clue.At, f.skipsRules); p.reader.Budget.Exhausted() {
+				break
+			}
 		}
 	}
+	r.rows = r.decoder.TakeRows()
 }
 
 func (p *pass) findAtClue(clue decode.Clue, at int, skipsRules bool) {
+	for run := range p.runs.decoder.Runs(clue, at, &p.runs.allowance) {
+		p.findInRun(run, skipsRules)
+	}
+}
+
+func (p *pass) findInRun(run *decode.Run, skipsRules bool) {
 	r := &p.runs
-	for run := range r.decoder.Runs(clue, at, &r.allowance) {
-		p.unsettled = true // a label cuts a run in two, and each part reads on its own
-		if run.TooLarge {
-			r.matches = append(r.matches, rules.Match{Span: run.Span, Rule: rules.TooCostly})
-			continue
-		}
-		// The line break makes the scanner look at the anchors near the end, where a dump's row may cut a value.
-		p.reader.Budget.Extend(len(run.Data))
-		if r.inside = p.findInDecoded(r.inside[:0], append(run.Data, '\n'), skipsRules); len(r.inside) > 0 {
-			p.addFromRun(len(run.Data))
-		}
+	p.unsettled = true // a label cuts a run in two, and each part reads on its own
+	if run.TooLarge {
+		r.matches = append(r.matches, rules.Match{Span: run.Span, Rule: rules.TooCostly})
+		return
+	}
+	// The line break makes the scanner look at the anchors near the end, where a dump's row may cut a value.
+	p.reader.Budget.Extend(len(run.Data))
+	r.inside = p.findInDecoded(r.inside[:0], append(run.Data, '\n'), skipsRules)
+	r.inside = slices.DeleteFunc(r.inside, func(f Finding) bool { return f.End <= run.Carried })
+	for i := range r.inside {
+		f := &r.inside[i]
+		f.Start, f.End = max(0, f.Start-run.Carried), f.End-run.Carried
+	}
+	if len(r.inside) > 0 {
+		p.addFromRun(len(run.Data) - run.Carried)
 	}
 }
 

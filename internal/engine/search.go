@@ -30,7 +30,7 @@ type search struct {
 	echoes rules.Echoes
 	json   jsonscan.Validator
 	mac    pseudonymMAC
-	carry  rules.Carry // idle between fields
+	carry  carry // idle between fields
 
 	// stream is the caller's in the first round, and then a copy of how that round found it.
 	stream         *Stream
@@ -178,9 +178,9 @@ func (s *search) findInField(i int, given []Finding) bool {
 	}
 	wasIdle := true
 	if s.stream != nil && n.Kind == fields.Text && !n.Is(fields.IsKey) {
-		if s.input.Carry = &s.carry; !s.stream.Idle() {
+		if s.input.Carry = &s.carry.Carry; !s.stream.Idle() {
 			s.carry = s.stream.get(s.record.PathID(i))
-			wasIdle = s.carry.Idle()
+			wasIdle = s.carry.isIdle()
 		}
 	}
 	if wasIdle && s.echoes.IsEmpty() && !s.mayMatch(&in) {
@@ -190,9 +190,11 @@ func (s *search) findInField(i int, given []Finding) bool {
 	if s.depth == 0 {
 		s.reader.Budget = work.For(len(n.Text))
 	}
-	if s.find(&in); !wasIdle || !s.carry.Idle() {
+	s.runs.rows = s.carry.rows
+	s.find(&in)
+	if s.carry.rows, s.runs.rows = s.runs.rows, nil; !wasIdle || !s.carry.isIdle() {
 		s.stream.put(s.record.PathID(i), s.carry)
-		s.carry, s.isIdle = rules.Carry{}, false
+		s.carry, s.isIdle = carry{}, false
 	}
 	s.fitTo(n)
 	for j := range s.findings {

@@ -81,12 +81,17 @@ type Decoder struct {
 	out      output
 	run      Run
 	inflater inflater
+	// KeepsRows is set while the text is a line of a stream.
+	KeepsRows bool
+	open      Rows
 }
 
 // Run is a stretch of the text, and what it stands for.
 type Run struct {
 	span.Span
 	Data []byte
+	// Carried is how many of its first bytes come from the line before.
+	Carried int
 	// TooLarge says that the run expands past the allowance. It has no Data then.
 	TooLarge bool
 
@@ -126,15 +131,24 @@ func (d *Decoder) Runs(clue Clue, at int, allowance *Allowance) iter.Seq[*Run] {
 func (d *Decoder) decode(row, clue int, allowance *Allowance) *Run {
 	e := encodings[row].encoding
 	start := e.start(d.text, clue, max(0, clue-lookBack, d.done[row]-lookBack/2))
-	d.out = output{mode: keeping, data: d.out.data[:0], rest: span.Span{Start: start, End: len(d.text)}, places: d.out.places}
-	end := e.read(&d.out, d.text, start, clue)
-	d.run = Run{Span: span.Span{Start: start, End: end}, Data: d.out.data, encoding: e, clue: clue}
+	end := d.read(row, start, clue, "").End
 	if d.done[row] = end; d.out.isNoise() { // another run may have begun in the noise
 		d.done[row] = max(clue+1, end-lookBack/2)
+	}
+	if d.KeepsRows {
+		d.endsLine(row)
 	}
 	if _, ok := e.(gzipped); ok {
 		d.run.Data, d.run.TooLarge = d.inflater.inflate(d.run.Data, allowance)
 	}
+	return &d.run
+}
+
+func (d *Decoder) read(row, start, clue int, carried string) *Run {
+	e := encodings[row].encoding
+	d.out = output{mode: keeping, data: append(d.out.data[:0], carried...), rest: span.Span{Start: start, End: len(d.text)}, places: d.out.places}
+	end := e.read(&d.out, d.text, start, clue)
+	d.run = Run{Span: span.Span{Start: start, End: end}, Data: d.out.data, Carried: len(carried), encoding: e, clue: clue}
 	return &d.run
 }
 
@@ -144,7 +158,7 @@ type Place struct {
 	Of int // the span's index
 }
 
-// Locate returns where the bits of some spans of the last run's Data stand in the text. The spans are in order
+// Locate returns where the bits of some spans of the last run's own bytes stand in the text. The spans are in order
 // and apart. One that reaches past an end of Data also takes the bits there that make no whole byte.
 // A span has several places in a dump. The result is valid until the next call.
 func (d *Decoder) Locate(spans []span.Span) []Place {

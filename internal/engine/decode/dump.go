@@ -102,6 +102,7 @@ func (n *numbers) nextRow(o *output, text []byte, at int, r *row) (int, bool) {
 	if end == 0 {
 		return 0, false
 	}
+	o.columnEnd = end
 	at, breaksLine := skipGap(text, end, columnFrame)
 	return n.pastOffset(o, text, at), breaksLine
 }

@@ -31,8 +31,9 @@ type output struct {
 	noise  int
 	binary bool // nothing is noise
 
-	data []byte
-	rest span.Span // from the run's start to the text's end
+	data      []byte
+	columnEnd int       // of the last row's column of text
+	rest      span.Span // from the run's start to the text's end
 
 	wanted []span.Span
 	cursor int
