@@ -22,6 +22,11 @@ linters:
     nolintlint:
       require-explanation: true
       require-specific: true
+  exclusions:
+    rules:
+      # avo is made to be imported with a dot, so that instructions read as assembly.
+      - path: kernel/generate/
+        text: dot.imports
 formatters:
   enable:
     - gofmt

@@ -18,7 +18,7 @@ import (
 // embed reads each such text. It leaves in s.fresh the secrets that reach across its tokens.
 func (s *search) embed() {
 	record := s.record
-	for i := 0; i < len(record.Nodes); i++ { //nolint:intrange // it grows on the way
+	for i := 0; i < len(record.Nodes); i++ { // it grows on the way
 		host := record.Nodes[i]
 		if host.Kind != fields.Text || host.Is(fields.Skipped|fields.Ignored) || !s.json.IsContainer(host.Text) || s.isTakenWhole(i) {
 			continue

@@ -17,7 +17,7 @@ type sweep struct {
 }
 
 func (s *sweep) start(f *filter, mode Mode, text []byte) {
-	s.FlagsEnd = flagsEnd(text)
+	s.FlagsEnd = f.flagsEnd(text)
 	if s.filter, s.flags = f, &f.flags; mode == LineByLine {
 		s.flags = &f.lineFlags
 	}
@@ -25,13 +25,13 @@ func (s *sweep) start(f *filter, mode Mode, text []byte) {
 }
 
 // flagsEnd leaves out the last byte and the line break after it, which would make every line noisy: nothing
-// is folded there, and only three bytes can start an escape there.
-func flagsEnd(text []byte) int {
+// is folded there, and only three bytes can start an escape there. A wide probe needs the flag, for a window that the break cuts.
+func (f *filter) flagsEnd(text []byte) int {
 	last := len(text) - 1
 	for last > 0 && escape.IsBreak(text[last]) {
 		last--
 	}
-	if last < 0 || text[last] == '+' || text[last] == '\\' || text[last] == '=' {
+	if last < 0 || text[last] == '+' || text[last] == '\\' || text[last] == '=' || f.wide.words != nil && last < len(text)-1 {
 		return len(text)
 	}
 	return last
