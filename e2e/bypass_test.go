@@ -6,6 +6,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
@@ -63,6 +64,8 @@ var leaks = []leak{
 		leaking: `inputs: [{%dummy}], outputs: [{%redact, match: "*"}, {name: stdout, match: "*"}]`, mended: withFilters(everyTag)},
 	{name: "an instance that is switched off", reported: "active: false",
 		leaking: withFilters(`{%redact, match: "*", active: false}`), mended: withFilters(everyTag)},
+	{name: "a dry run", reported: "dry_run: on",
+		leaking: withFilters(`{%redact, match: "*", dry_run: on}`), mended: withFilters(everyTag)},
 	{name: "the stdout filter", reported: "stdout prints",
 		leaking: withFilters(`{name: stdout, match: "*"}`, everyTag), mended: withFilters(everyTag, `{name: stdout, match: "*"}`)},
 	{name: "log_to_metrics", reported: "labels that log_to_metrics takes",
@@ -208,9 +211,10 @@ func TestAnEmitterPassesAnInputsProcessorsBy(t *testing.T) {
 
 func TestEveryConfigurationInConfPassesCheck(t *testing.T) {
 	t.Parallel()
-	top, _ := filepath.Glob("../conf/*.*")
+	inYAML, _ := filepath.Glob("../conf/*.yaml")
+	classic, _ := filepath.Glob("../conf/*.conf")
 	checked := 0
-	for _, path := range append(top, "../conf/demo/demo.conf") {
+	for _, path := range slices.Concat(inYAML, classic, []string{"../conf/demo/demo.conf"}) {
 		report, status := checkConfig(t, path, "--no-sources")
 		if !strings.Contains(report, "has no input, filter or output") {
 			checked++

@@ -21,10 +21,10 @@ func exceptionsAndOwnWords(t *testing.T, p *pipeline, where place) {
 	p.send("app", newEvent(t, `{"password":"demo123","pageSecret":"x1","unlockWord":"x1","users":[{"home":{"a":1}},{"home":7}],`+
 		`"json":"{\"n\":7}","log":"pwd=demo4 page_secret=x1 UNLOCK_WORD=x1 to 10.1.2.3 tulip-9042"}`))
 	first := p.next(1)[0]
-	body, _, _ := strings.Cut(first.body(t), `"redactions"`)
-	assert.Equal(t, `{"password":"demo123","pageSecret":"x1","unlockWord":"[redacted rule:sensitive-key]",`+
+	body, _, _ := strings.Cut(first.body(t), `,"redactions"`)
+	assert.JSONEq(t, `{"password":"demo123","pageSecret":"x1","unlockWord":"[redacted rule:sensitive-key]",`+
 		`"users":[{"home":"[redacted rule:field]"},{"home":null}],"json":"{\"n\":\"[redacted rule:field]\"}",`+
-		`"log":"pwd=demo4 page_secret=x1 UNLOCK_WORD=[redacted rule:sensitive-key] to [redacted rule:ip-address] [redacted S]","redaction_count":7,`, body)
+		`"log":"pwd=demo4 page_secret=x1 UNLOCK_WORD=[redacted rule:sensitive-key] to [redacted rule:ip-address] [redacted S]","redaction_count":7}`, body+"}")
 	p.send("app", first)
 	assert.Equal(t, first, p.next(1)[0])
 }

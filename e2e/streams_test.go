@@ -14,6 +14,7 @@ import (
 	"sync/atomic"
 	"testing"
 
+	"github.com/go-json-experiment/json/jsontext"
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
@@ -40,7 +41,9 @@ func streamCases(t *testing.T, first *pipeline, where place) {
 		for _, c := range group {
 			var bodies []json.RawMessage
 			for _, e := range out[:len(c.In)] {
-				bodies = append(bodies, json.RawMessage(e.body(t)))
+				body := jsontext.Value(e.body(t))
+				require.NoError(t, body.Format(jsontext.AllowDuplicateNames(true))) // msgp escapes & and <, and the cases do not
+				bodies = append(bodies, json.RawMessage(body))
 			}
 			c.Check(t, bodies)
 			out = out[len(c.In):]

@@ -2,6 +2,7 @@ package main
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 	"testing"
 
@@ -15,7 +16,7 @@ func TestExceptionsAndOwnWords(t *testing.T) {
 	want := `{"password":"demo123","pageSecret":"x1","unlockWord":"[redacted rule:sensitive-key]",` +
 		`"log":"pwd=demo4 page_secret=x1 UNLOCK_WORD=[redacted rule:sensitive-key] to [redacted rule:ip-address] [redacted S]"}` + "\n"
 	for _, command := range [][]string{scrubText, scrubJSON} {
-		args := append(command[:len(command):len(command)], flags...)
+		args := slices.Concat(command, flags)
 		assert.Equal(t, outcome{stdout: want}, cli(in, args...))
 		assert.Equal(t, outcome{stdout: want}, cli(want, args...))
 	}
@@ -36,7 +37,7 @@ func TestDryRun(t *testing.T) {
 
 	dry := []string{"scrub", "--format=json", "--dry-run", "--secrets-file=s.env"}
 	listed := cli(in, dry...)
-	assert.Equal(t, strings.Replace(in, "}", `,"redaction_detections":[{"field":"$log","label":"S","count":1}]}`, 1), listed.stdout)
+	assert.JSONEq(t, strings.Replace(in, "}", `,"redaction_detections":[{"field":"$log","label":"S","count":1}]}`, 1), listed.stdout)
 	assert.Equal(t, listed, cli(listed.stdout, dry...))
 	assert.Regexp(t, `(?s)^0 of 1 record rewritten.*DETECTED ONLY\n.* S\n$`, cli(listed.stdout, "stats").stdout)
 

@@ -256,8 +256,8 @@ func readBytes(into *fields.Record, data []byte, array token) int {
 		text, rest = strconv.AppendInt(append(text, ','), n, 10), after
 	}
 	from := len(into.Room)
-	into.Room = append(text, ']')
-	into.Room[from] = '['
+	text = append(text, ']')
+	text[from], into.Room = '[', text
 	into.Add(fields.Bytes, 0, into.Room[from:], engine.Span{Start: array.start, End: len(data) - len(rest)})
 	return len(data) - len(rest)
 }

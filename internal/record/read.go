@@ -32,15 +32,16 @@ func (p *pass) read(e *event) bool {
 // readKey keeps from the search what an earlier stage, or OTLP, put into the record.
 func (p *pass) readKey(i int) {
 	key := &p.fields.Nodes[i]
-	if name, displaced := p.names.displaced[key.Start]; displaced {
+	switch name, displaced := p.names.displaced[key.Start]; {
+	case displaced:
 		key.Text = name
 		key.Flags |= fields.Ignored
-	} else if p.layout.auditFieldAt(key.Start) != nil {
+	case p.layout.auditFieldAt(key.Start) != nil:
 		key.Flags |= fields.Ignored
 		p.fields.Mark(i+1, fields.Ignored)
-	} else if p.layout.isOwnKey(key.Start) || p.fields.Nodes[key.Parent].Start == p.layout.target.start && isDisplacedName(key.Text) {
+	case p.layout.isOwnKey(key.Start), p.fields.Nodes[key.Parent].Start == p.layout.target.start && isDisplacedName(key.Text):
 		key.Flags |= fields.Ignored
-	} else {
+	default:
 		// A rule would read a suffix as more of the value that the label before it replaced.
 		key.Text = p.withoutSuffix(key.Text)
 	}
