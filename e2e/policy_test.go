@@ -9,7 +9,10 @@ import (
 	"github.com/stretchr/testify/require"
 )
 
-const byNamespace = "metrics_by $kubernetes['namespace_name']"
+const (
+	byNamespace = "metrics_by $kubernetes['namespace_name']"
+	byService   = "$resource['attributes']['service.name']"
+)
 
 func podEvent(t *testing.T, namespace, text string) event {
 	return newEvent(t, fmt.Sprintf(`{"kubernetes":{"namespace_name":%q},"log":%q}`, namespace, text))
@@ -98,8 +101,8 @@ func seriesAreCapped(t *testing.T, p *pipeline, where place) {
 func TestPolicyForTracesAndMetrics(t *testing.T) {
 	t.Parallel()
 	run := func(options string) (relay, map[string]float64) {
-		options = fmt.Sprintf(`name: redact, secrets_file: %s, metrics_by: "metadata:$otlp['attributes']['url.full']", %s`,
-			newFolder(t).write("secrets.env", "S="+shopSecret), options)
+		options = fmt.Sprintf(`name: redact, secrets_file: %s, metrics_by: "metadata:$otlp['attributes']['url.full'], %s", %s`,
+			newFolder(t).write("secrets.env", "S="+shopSecret), byService, options)
 		// The second of each is a second pass.
 		r := startRelay(t, fmt.Sprintf(`processors: {traces: [{%s, alias: spans}, {%[1]s, alias: again}], metrics: [{%[1]s, alias: points}, {%[1]s, alias: more}]}`, options), "", "")
 		require.Zero(t, startProcess(newFolder(t), sendOTLP(t, 1, r.port)).exitCode())
@@ -137,6 +140,17 @@ func TestPolicyForTracesAndMetrics(t *testing.T) {
 	assert.Contains(t, spans, "redaction_detections")
 	assert.Contains(t, spans, "GET /cart/"+shopSecret)
 	assert.NotContains(t, points, "redact")
-	assert.Positive(t, samples[`detections_total{name="spans",label="S",url_full="https://shop.example/cart/[redacted S]?page=2"}`])
-	assert.Positive(t, samples[`detections_total{name="points",label="rule:assignment",url_full="(none)"}`])
+	assert.Positive(t, samples[`detections_total{name="spans",label="S",service_name="shop",url_full="https://shop.example/cart/[redacted S]?page=2"}`])
+	assert.Positive(t, samples[`detections_total{name="points",label="rule:assignment",service_name="shop",url_full="(none)"}`])
+}
+
+func TestOTLPLogsCountByTheirResource(t *testing.T) {
+	t.Parallel()
+	r := startRelay(t, "", fmt.Sprintf(`{name: redact, alias: logs, match: "*", secrets_file: %s, metrics_by: "%s"}`,
+		newFolder(t).write("secrets.env", "S="+shopSecret), byService), "")
+	require.Zero(t, startProcess(newFolder(t), sendOTLP(t, 1, r.port)).exitCode())
+	r.waitFor("more matches than the resource's own", func() bool {
+		return parseMetrics(t, scrape(r.metricsPort))[`matches_total{name="logs",label="S",service_name="shop"}`] > 1
+	})
+	assert.NotContains(t, string(scrape(r.metricsPort)), `service_name="(none)"`)
 }

@@ -27,4 +27,11 @@ func TestStatsBy(t *testing.T) {
 	assert.Contains(t, cli(in, by...).stdout, "  (none) > true > S\n")
 	assert.Contains(t, cli(in, "stats", "--by", "$l[1]['id']").stdout, "  7 > S\n")
 	assert.Contains(t, cli(in, "stats", "--by", "metadata:$pod").stdout, `  p\x1b1 > S`)
+
+	const inGroup = `{"__internal__":{"group_attributes":{"resource":{"attributes":{"app":`
+	in = inGroup + `"shop"}}}},` + audit +
+		inGroup + `"` + tulip + `","redaction_detections":[{"field":"$resource['attributes']['app']","label":"S","count":1}]}}}}}`
+	byResource := cli(in, "stats", "--by", "$resource['attributes']['app']").stdout
+	assert.Contains(t, byResource, "  shop > S\n")
+	assert.Contains(t, byResource, "  [redacted S] > S\n")
 }

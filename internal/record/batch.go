@@ -42,9 +42,10 @@ func survives(work func()) (ok bool) {
 type progress struct {
 	events   eventReader
 	event    event
-	problem  string // why event is damaged
-	copied   int    // the batch up to here is in the output
-	lastTime []byte // stands in for a time that cannot be read
+	problem  string   // why event is damaged
+	copied   int      // the batch up to here is in the output
+	lastTime []byte   // stands in for a time that cannot be read
+	groupBy  []string // the open group's values for Config.CountBy
 }
 
 func (p *pass) batch(tag, batch []byte) {
@@ -135,6 +136,8 @@ func (p *pass) endEvent() {
 	} else if !e.isMarker() {
 		p.result.Records++
 		p.lastTime = p.events.batch[e.timeAt:e.timeEnd]
+	} else if e.seconds == GroupEnd {
+		p.groupBy = nil
 	}
 }
 

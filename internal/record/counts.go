@@ -56,6 +56,16 @@ func (c *counts) commit(by string) []LabelCount {
 	return c.batch
 }
 
+// countsBy reports whether e starts a group whose resource may give its records a value for Config.CountBy.
+func (p *pass) countsBy(e *event) bool {
+	return e.seconds == GroupStart && slices.ContainsFunc(p.walker.countBy, isInResource)
+}
+
+// isInResource reports whether a selector names a field of an OpenTelemetry resource, as $resource['attributes']['service.name'] does.
+func isInResource(s fields.Selector) bool {
+	return Place(s.Root) == InBody && s.Path[0].Key == string(resourceKey)
+}
+
 // countedBy returns the current record's values for Config.CountBy. They are shown elsewhere, so
 // they are redacted even where the record is not.
 func (p *pass) countedBy(findings []engine.Finding) string {
@@ -76,6 +86,12 @@ func (p *pass) countedBy(findings []engine.Finding) string {
 			value := cutField(p.redacted(n.Text, engine.AsReplaced(slices.Clone(own))))
 			values[i] = strings.ReplaceAll(strings.ToValidUTF8(string(value), "\ufffd"), BySeparator, "\ufffd")
 		})
+		if values[i] == "" && p.groupBy != nil && !p.current.isMarker() && isInResource(by) {
+			values[i] = p.groupBy[i]
+		}
+	}
+	if p.current.seconds == GroupStart {
+		p.groupBy = values
 	}
 	return strings.Join(values, BySeparator)
 }

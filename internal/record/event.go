@@ -8,8 +8,8 @@ import (
 
 // The seconds that mark a group's start and end.
 const (
-	groupStart = 0xffffffff
-	groupEnd   = 0xfffffffe
+	GroupStart = 0xffffffff
+	GroupEnd   = 0xfffffffe
 )
 
 // event is one entry of a batch, [[time, metadata], body] or [time, body], or a line of JSON.
@@ -22,7 +22,7 @@ type event struct {
 	holds          packed
 }
 
-func (e *event) isMarker() bool { return e.seconds >= groupEnd }
+func (e *event) isMarker() bool { return e.seconds >= GroupEnd }
 
 // usualHeader starts nearly every event: two pairs, and a time as extension 0.
 const usualHeader = leadPair<<24 | leadPair<<16 | leadFixExt8<<8

@@ -17,6 +17,11 @@ func LookUp(line []byte, selector fields.Selector) (value, field string) {
 	}
 	way := path{place: Place(selector.Root)}
 	found, ok := d.follow(top, selector.Path, &way)
+	if !ok && isInResource(selector) {
+		_, internal := d.member(top, internalKey)
+		_, group := d.member(internal, groupKey)
+		found, ok = d.follow(group, selector.Path, &way)
+	}
 	if !ok {
 		return "", ""
 	}

@@ -107,6 +107,19 @@ func TestCountsByRedactedValues(t *testing.T) {
 	assert.Empty(t, dry.Matches)
 }
 
+func TestCountsByAGroupsResource(t *testing.T) {
+	dirty := events(t, `{"log":"tulip-9042"}`)
+	batch := join(group(t, `{"resource":{"app":"shop"},"scope":"a"}`, dirty), dirty, group(t, `{"resource":{"app":"x-tulip-9042"}}`, dirty),
+		group(t, `{"resource":{}}`, dirty), group(t, `{"resource":{"app":"shop"}}`, events(t, `{"resource":{"app":"own"},"log":"tulip-9042"}`)))
+	want := []record.LabelCount{
+		{Label: "S", Count: 1, By: "shop\x00"}, {Label: "S", Count: 2, By: "\x00"},
+		{Label: "S", Count: 2, By: "x-[redacted S]\x00"}, {Label: "S", Count: 1, By: "own\x00"},
+	}
+	w := walker(t, record.Config{CountBy: []string{"$resource['app']", "$scope"}})
+	assert.Equal(t, want, once(w, redactor(t, engine.Options{}), "tag", batch).Matches)
+	assert.Equal(t, want, once(w, redactor(t, engine.Options{DryRun: true}), "tag", batch).Detections)
+}
+
 func TestEchoes(t *testing.T) {
 	const label = "[redacted rule:assignment]"
 	checkAsTextToo(t, engine.Options{}, map[string]string{

@@ -83,7 +83,7 @@ func (p *pass) isCandidate(e *event) bool {
 
 // mayMatchUnseen reports whether e could have a finding that a Cursor does not look for.
 func (p *pass) mayMatchUnseen(e *event) bool {
-	return !p.stream.Idle() || p.walker.takesFields || e.holds&byteList != 0 || e.holds&number != 0 && p.redactor.MatchesNumbers()
+	return !p.stream.Idle() || p.walker.takesFields || p.countsBy(e) || e.holds&byteList != 0 || e.holds&number != 0 && p.redactor.MatchesNumbers()
 }
 
 // record leaves in p.edits all that changes in e. It reports false if e has too many fields.
@@ -95,7 +95,7 @@ func (p *pass) record(e *event, isCandidate bool) bool {
 			return false
 		}
 		p.searched = p.redactor.Find(p.searched[:0], &p.fields, &p.stream)
-		if len(p.searched) > 0 && len(p.walker.countBy) > 0 {
+		if len(p.searched) > 0 && len(p.walker.countBy) > 0 || p.countsBy(e) {
 			p.by = p.countedBy(p.searched)
 		}
 		p.rewrite(p.searched)

@@ -33,9 +33,9 @@ func AppendJSONLines(dst, batch []byte) []byte {
 			dst = jsonscan.AppendQuoted(appendKey(append(dst, '{'), string(logKey)), batch[e.start:e.end], jsonscan.EscapeInvalid)
 			dst = jsonscan.AppendQuoted(appendKey(dst, auditError.String()), []byte(problem), jsonscan.EscapeInvalid)
 			dst = append(dst, "}\n"...)
-		case e.seconds == groupStart:
+		case e.seconds == GroupStart:
 			group = e.body
-		case e.seconds == groupEnd:
+		case e.seconds == GroupEnd:
 			group = 0
 		default:
 			dst = append(appendEvent(dst, batch, &e, group), '\n')

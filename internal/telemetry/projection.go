@@ -5,6 +5,8 @@ import (
 	"time"
 
 	"github.com/tinylib/msgp/msgp"
+
+	"github.com/flb-redact/flb-redact/internal/record"
 )
 
 // A projection is a payload's texts as a batch of log events, and the way back.
@@ -39,12 +41,6 @@ const (
 	auditedSlot             // attributes that take the audit fields
 )
 
-// The seconds that mark a group's start and end.
-const (
-	groupStart = 0xffffffff
-	groupEnd   = 0xfffffffe
-)
-
 func (p *projection) begin(payload []byte) (value, error) {
 	p.batch, p.events, p.slots = p.batch[:0], p.events[:0], p.slots[:0]
 	p.now, p.edits = uint32(time.Now().Unix()), map[int][]byte{}
@@ -69,12 +65,12 @@ func (p *projection) startRecord() {
 
 // startGroup wants the body after it.
 func (p *projection) startGroup() {
-	p.startEvent(groupStart)
+	p.startEvent(record.GroupStart)
 	p.emptyMap()
 }
 
 func (p *projection) endGroup() {
-	p.startEvent(groupEnd)
+	p.startEvent(record.GroupEnd)
 	p.emptyMap()
 	p.emptyMap()
 }
