@@ -27,3 +27,16 @@ func TestCheckConfigLoadsEachInstance(t *testing.T) {
 	assert.NotContains(t, cli("", "check", "--config", "main.yaml", "--no-sources").stdout, "gone.env")
 	assert.Contains(t, cli("", "check", "--config", "main.yaml", "--rules", "none").stderr, "give no others")
 }
+
+func TestCheckConfigFindsMistakesWithNoSources(t *testing.T) {
+	for option, want := range map[string]string{
+		"secrets_kubernetes_selector: a=b": "needs secrets_kubernetes",
+		"secrets_kubernetes: Orders":       "want a namespace",
+		"redact_fields: $a.*":              "want a record accessor",
+	} {
+		inFolder(t, "main.yaml", "pipeline: {filters: [{name: redact, match: '*', "+option+"}]}")
+		got := cli("", "check", "--config", "main.yaml", "--no-sources")
+		assert.Equal(t, exitError, got.status)
+		assert.Contains(t, got.stdout, want)
+	}
+}

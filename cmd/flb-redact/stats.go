@@ -45,7 +45,8 @@ Examples:
 			case err != nil || c.status == exitError && t.Records == 0:
 				return err
 			case t.Records == 0 && t.OtherLines > 0:
-				return errors.New("no line is a JSON object; stats reads JSON lines, such as those of scrub --format json")
+				return errors.New("no line is a JSON object; stats reads one a line, ended by LF or CRLF, as scrub --format json writes them; " +
+					"for a JSON array, pipe it through jq -c '.[]'")
 			case *asJSON:
 				return c.printStatsJSON(t.finish())
 			}

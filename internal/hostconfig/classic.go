@@ -9,6 +9,9 @@ import (
 )
 
 func (r *reader) classic(path string, firstLine int, text string) error {
+	if text := strings.TrimSpace(text); strings.Contains(text, "\r") && !strings.Contains(text, "\n") {
+		return fmt.Errorf("%s: its lines end in CR alone, so Fluent Bit reads them as one; save it with LF or CRLF", path)
+	}
 	for i, line := range strings.Split(text, "\n") {
 		if err := r.classicLine(place(path, firstLine+i), strings.TrimRight(line, " \t\r")); err != nil {
 			return err

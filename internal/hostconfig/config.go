@@ -67,18 +67,21 @@ func (s *Section) Get(key string) string {
 func (s *Section) Plugin() string { return strings.ToLower(s.Get("name")) }
 
 // IsOn reads a truth value as the host does.
-func (s *Section) IsOn(key string) bool { return s.isAnyOf(key, truths...) }
-
-var truths = []string{"on", "true", "yes"}
+func (s *Section) IsOn(key string) bool {
+	on, _ := options.ParseSwitch(s.Get(key))
+	return on
+}
 
 // IsOff is false for an option that is absent.
-func (s *Section) IsOff(key string) bool { return s.isAnyOf(key, "off", "false", "no") }
+func (s *Section) IsOff(key string) bool {
+	on, ok := options.ParseSwitch(s.Get(key))
+	return ok && !on
+}
 
 // IsActive is false for a filter or a processor with "active: false".
-func (s *Section) IsActive() bool { return !s.isAnyOf("active", "false", "0") }
-
-func (s *Section) isAnyOf(key string, words ...string) bool {
-	return slices.Contains(words, strings.ToLower(s.Get(key)))
+func (s *Section) IsActive() bool {
+	active := s.Get("active")
+	return !strings.EqualFold(active, "false") && active != "0"
 }
 
 // Chains returns the processors of all signals.

@@ -112,6 +112,8 @@ func TestErrorsNameThePlaceAndNeverAValue(t *testing.T) {
 		{"a.conf", "[INPUT]\n    name a\n    [FILTER]", "a.conf:3: a section or a command must start"},
 		{"a.conf", "pipeline:\n  inputs: §", "must end in .yaml"},
 		{"a.conf", "[INPUT]\n    tag §", "a.conf:1: the section has no name"},
+		{"a.conf", "[INPUT]\r    name §\r", "a.conf: its lines end in CR alone"},
+		{"a.yaml", "pipeline:\n\tinputs: §", "a.yaml:2: not valid YAML; indent with plain spaces"},
 		{"a.conf", "@INCLUDE a.conf", "includes itself"},
 		{"a.conf", "@INCLUDE gone.conf", "a.conf:1: stat etc/gone.conf"},
 		{"a.conf", "@INCLUDE *.inc", "no file matches"},

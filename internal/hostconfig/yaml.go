@@ -8,7 +8,6 @@ import (
 	"iter"
 	"path/filepath"
 	"regexp"
-	"slices"
 	"strings"
 
 	"go.yaml.in/yaml/v3"
@@ -16,7 +15,10 @@ import (
 	"github.com/flb-redact/flb-redact/internal/options"
 )
 
-var lineOfError = regexp.MustCompile(`line (\d+)`)
+var (
+	lineOfError = regexp.MustCompile(`line (\d+)`)
+	errNotYAML  = errors.New("not valid YAML; indent with plain spaces, and quote a value that starts with a sign, as in match: '*'")
+)
 
 func (r *reader) yaml(path string, content []byte) error {
 	for decoder := yaml.NewDecoder(bytes.NewReader(content)); ; {
@@ -24,9 +26,9 @@ func (r *reader) yaml(path string, content []byte) error {
 		if err := decoder.Decode(&document); errors.Is(err, io.EOF) {
 			return nil
 		} else if line := lineOfError.FindStringSubmatch(fmt.Sprint(err)); line != nil {
-			return fmt.Errorf("%s:%s: not valid YAML", path, line[1]) // the library's words may quote a value
+			return fmt.Errorf("%s:%s: %w", path, line[1], errNotYAML) // the library's words may quote a value
 		} else if err != nil {
-			return fmt.Errorf("%s: not valid YAML", path)
+			return fmt.Errorf("%s: %w", path, errNotYAML)
 		}
 		if err := (yamlFile{r, path}).document(document.Content[0]); err != nil {
 			return err
@@ -186,8 +188,8 @@ func routes(n *yaml.Node) (all []Route) {
 			}
 		}
 		for entry := range elements(list) {
-			route := Route{Name: member(entry, "name").Value, Signals: signals, Conditional: member(entry, "condition").Kind != 0}
-			route.Conditional = route.Conditional || slices.Contains(truths, strings.ToLower(member(entry, "per_record_routing").Value))
+			perRecord, _ := options.ParseSwitch(member(entry, "per_record_routing").Value)
+			route := Route{Name: member(entry, "name").Value, Signals: signals, Conditional: perRecord || member(entry, "condition").Kind != 0}
 			for output := range elements(member(member(entry, "to"), "outputs")) {
 				route.Outputs = append(route.Outputs, output.Value+member(output, "name").Value)
 			}

@@ -224,8 +224,6 @@ func TestBadConfig(t *testing.T) {
 		_, err = record.NewWalker(record.Config{RulesSkipFields: []string{accessor}})
 		require.ErrorContains(t, err, "rules_skip_fields, item 1", accessor)
 	}
-	_, err := record.NewWalker(record.Config{DigestKey: make([]byte, 31)})
-	require.ErrorContains(t, err, "32 bytes")
 }
 
 func TestAnnotate(t *testing.T) {

@@ -42,11 +42,11 @@ type pass struct {
 	field, packed []byte
 }
 
-func newPass(w *Walker, digestKey []byte) *pass {
+func (w *Walker) newPass() *pass {
 	p := &pass{walker: w}
 	p.fields.Selectors = w.selectors
-	if len(digestKey) > 0 {
-		p.mac = hmac.New(sha256.New, digestKey)
+	if len(w.digestKey) > 0 {
+		p.mac = hmac.New(sha256.New, w.digestKey)
 	}
 	return p
 }

@@ -32,8 +32,6 @@ const (
 	InMetadata
 )
 
-const minDigestKey = 32
-
 // Config is a Walker's settings. The zero value is the defaults.
 type Config struct {
 	Annotate        Annotate
@@ -64,19 +62,14 @@ type Walker struct {
 	countBy    []fields.Selector
 	// takesFields is set if some field is replaced whatever it holds, so that no record can be passed over.
 	takesFields bool
-	newPass     func() *pass
+	digestKey   []byte
 	passes      sync.Pool
 	streams     Streams
 }
 
-// NewWalker fails on a bad record accessor or a short digest key.
+// NewWalker fails on a bad record accessor.
 func NewWalker(config Config) (*Walker, error) {
-	key := bytes.Clone(config.DigestKey)
-	if len(key) > 0 && len(key) < minDigestKey {
-		return nil, fmt.Errorf("digest_key_file: the key must be %d bytes or more", minDigestKey)
-	}
-	w := &Walker{annotate: config.Annotate, annotateIn: config.AnnotateIn}
-	w.newPass = func() *pass { return newPass(w, key) }
+	w := &Walker{annotate: config.Annotate, annotateIn: config.AnnotateIn, digestKey: bytes.Clone(config.DigestKey)}
 	w.takesFields, w.streams.neverReplays = len(config.RedactFields) > 0, config.NeverReplays
 	for _, option := range []struct {
 		name      string

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"fmt"
 	"io"
+	"log/slog"
 	"os"
 
 	"golang.org/x/text/encoding/unicode"
@@ -31,7 +32,7 @@ func ReadKey(path string) ([]byte, error) {
 	return key, nil
 }
 
-func optionalKey(option, path string) ([]byte, error) {
+func optionalKey(option, path string, log *slog.Logger) ([]byte, error) {
 	if path == "" {
 		return nil, nil
 	}
@@ -39,16 +40,11 @@ func optionalKey(option, path string) ([]byte, error) {
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", option, err)
 	}
-	return key, nil
-}
-
-func readText(path string, limit int64) ([]byte, error) {
-	content, err := readFile(path, limit)
-	if err != nil {
-		return nil, err
+	// A key is never decoded: stored digests and pseudonyms were made with its bytes.
+	if text, _, _ := transform.Bytes(unicode.BOMOverride(transform.Nop), key); !bytes.Equal(text, key) {
+		log.Warn(option + ": the file has a byte order mark, so its key differs from the same text saved as plain UTF-8")
 	}
-	text, _, err := transform.Bytes(unicode.BOMOverride(transform.Nop), content)
-	return text, err
+	return key, nil
 }
 
 func readFile(path string, limit int64) ([]byte, error) {

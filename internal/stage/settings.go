@@ -2,6 +2,7 @@ package stage
 
 import (
 	"fmt"
+	"log/slog"
 
 	"github.com/flb-redact/flb-redact/internal/engine"
 	"github.com/flb-redact/flb-redact/internal/options"
@@ -13,6 +14,9 @@ func Check(settings options.Settings) error {
 	if _, err := record.NewWalker(walkerConfig(settings)); err != nil {
 		return err
 	}
+	if _, err := namespacesOf(settings); err != nil {
+		return err
+	}
 	o := engineOptions(settings)
 	if len(settings.RulesFiles) > 0 {
 		o.Rules, o.DetectOnly = nil, nil // they may name the files' rules
@@ -22,17 +26,17 @@ func Check(settings options.Settings) error {
 }
 
 // load reads the rule files and the key files.
-func load(settings options.Settings) (o engine.Options, config record.Config, err error) {
+func load(settings options.Settings, log *slog.Logger) (o engine.Options, config record.Config, err error) {
 	o, config = engineOptions(settings), walkerConfig(settings)
 	for _, path := range settings.RulesFiles {
-		content, err := readText(path, maxRuleFileBytes)
+		content, err := readFile(path, maxRuleFileBytes)
 		if err != nil {
 			return o, config, fmt.Errorf("rules_file: %w", err)
 		}
 		o.RuleFiles = append(o.RuleFiles, engine.RuleFile{Name: path, Content: content})
 	}
-	if o.PseudonymKey, err = optionalKey("pseudonym_key_file", settings.PseudonymKeyFile); err == nil {
-		config.DigestKey, err = optionalKey("digest_key_file", settings.DigestKeyFile)
+	if o.PseudonymKey, err = optionalKey("pseudonym_key_file", settings.PseudonymKeyFile, log); err == nil {
+		config.DigestKey, err = optionalKey("digest_key_file", settings.DigestKeyFile, log)
 	}
 	return o, config, err
 }

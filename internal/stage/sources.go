@@ -10,6 +10,13 @@ import (
 
 var errSelectorAlone = errors.New("secrets_kubernetes_selector needs secrets_kubernetes, which names the namespaces; '*' is all of them")
 
+func namespacesOf(settings options.Settings) ([]string, error) {
+	if len(settings.SecretsKubernetes) == 0 && settings.SecretsKubernetesSelector != "" {
+		return nil, errSelectorAlone
+	}
+	return registry.NamespacesOf(settings.SecretsKubernetes)
+}
+
 // openSources leaves nothing running if it fails.
 func (s *Stage) openSources(settings options.Settings) error {
 	config := registry.Config{
@@ -21,17 +28,15 @@ func (s *Stage) openSources(settings options.Settings) error {
 		Ignore:        settings.SecretsIgnore,
 		KeepOldValues: settings.KeepOldValues,
 	}
-	namespaces, err := registry.NamespacesOf(config.Namespaces)
-	switch {
-	case err != nil:
+	namespaces, err := namespacesOf(settings)
+	if err != nil {
 		return err
-	case len(namespaces) > 0:
+	}
+	if len(namespaces) > 0 {
 		if s.cluster, err = kube.Open(namespaces, settings.SecretsKubernetesSelector); err != nil {
 			return err
 		}
 		config.Cluster = s.cluster
-	case settings.SecretsKubernetesSelector != "":
-		return errSelectorAlone
 	}
 	if s.registry, err = registry.Open(config); err != nil {
 		s.cluster.Close()

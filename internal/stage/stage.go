@@ -56,7 +56,7 @@ type Stage struct {
 func Open(settings options.Settings, config Config) (*Stage, error) {
 	collectPredecessors()
 	s := &Stage{memory: config.Memory, messages: messages{log: cmp.Or(config.Log, slog.New(slog.DiscardHandler))}}
-	redacting, walking, err := load(settings)
+	redacting, walking, err := load(settings, s.messages.log)
 	if err != nil {
 		return nil, err
 	}

@@ -150,6 +150,14 @@ func TestKeyFiles(t *testing.T) {
 	require.NoError(t, err)
 	require.Equal(t, key, string(got))
 
+	for mark, warnings := range map[string]int{"": 0, "\ufeff": 1, "\xff\xfe": 1} {
+		var log strings.Builder
+		s, err := Open(options.Settings{PseudonymKeyFile: write(t, path, mark+key)}, Config{Log: slog.New(slog.NewTextHandler(&log, nil))})
+		require.NoError(t, err)
+		s.Close()
+		require.Equal(t, warnings, strings.Count(log.String(), "pseudonym_key_file: the file has a byte order mark"))
+	}
+
 	for _, bad := range []string{write(t, path, key[1:]+"\n"), key, "/" + key + "/x="} {
 		for option, settings := range map[string]options.Settings{"digest_key_file": {DigestKeyFile: bad}, "pseudonym_key_file": {PseudonymKeyFile: bad}} {
 			_, err = Open(settings, Config{})
