@@ -7,11 +7,10 @@ import (
 	"maps"
 	"regexp"
 	"slices"
-	"strconv"
-	"strings"
 	"sync"
 	"time"
-	"unicode"
+
+	"github.com/flb-redact/flb-redact/internal/display"
 )
 
 const (
@@ -108,19 +107,6 @@ func (h logHandler) Handle(_ context.Context, r slog.Record) error {
 	for _, attr := range slices.AppendSeq(slices.Clone(h.attrs), r.Attrs) {
 		text += " " + attr.Key + "=" + attr.Value.Resolve().String()
 	}
-	h.log.add(r.Time, message{r.Level, printable(text)})
+	h.log.add(r.Time, message{r.Level, display.Printable(text)})
 	return nil
-}
-
-// printable keeps a name from forging a log line or steering a terminal.
-func printable(text string) string {
-	var out strings.Builder
-	for _, r := range text {
-		if unicode.IsPrint(r) {
-			out.WriteRune(r)
-		} else {
-			out.WriteString(strings.Trim(strconv.QuoteRune(r), "'"))
-		}
-	}
-	return out.String()
 }

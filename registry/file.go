@@ -17,6 +17,8 @@ import (
 
 	textunicode "golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
+
+	"github.com/flb-redact/flb-redact/internal/display"
 )
 
 // A file is one version of a file's content, and the entries that it gives.
@@ -107,13 +109,13 @@ func readText(path string, limit int64) (string, fs.FileInfo, error) {
 	// Without O_NONBLOCK, opening a named pipe waits for a writer.
 	f, err := os.OpenFile(path, os.O_RDONLY|syscall.O_NONBLOCK, 0)
 	if err != nil {
-		return "", nil, withoutPath(err)
+		return "", nil, display.WithoutPath(err)
 	}
 	defer func() { _ = f.Close() }()
 	info, err := f.Stat()
 	switch {
 	case err != nil:
-		return "", nil, withoutPath(err)
+		return "", nil, display.WithoutPath(err)
 	case info.IsDir():
 		return "", nil, errFolder
 	case !info.Mode().IsRegular():
@@ -124,7 +126,7 @@ func readText(path string, limit int64) (string, fs.FileInfo, error) {
 	var raw strings.Builder
 	raw.Grow(int(info.Size()))
 	if _, err := io.CopyBuffer(&raw, io.LimitReader(f, limit+1), make([]byte, min(info.Size()+1, 32<<10))); err != nil {
-		return "", nil, withoutPath(err)
+		return "", nil, display.WithoutPath(err)
 	}
 	if int64(raw.Len()) > limit {
 		return "", nil, errSourceTooLarge
@@ -137,13 +139,6 @@ func readText(path string, limit int64) (string, fs.FileInfo, error) {
 func decodeText(raw string) (string, error) {
 	text, _, err := transform.String(textunicode.BOMOverride(transform.Nop), raw)
 	return text, err
-}
-
-func withoutPath(err error) error {
-	if pathErr, ok := errors.AsType[*fs.PathError](err); ok {
-		return pathErr.Err
-	}
-	return err
 }
 
 // admit names and checks what a parser found. base is the file's place in a folder source.

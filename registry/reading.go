@@ -10,6 +10,8 @@ import (
 	"slices"
 	"strings"
 	"time"
+
+	"github.com/flb-redact/flb-redact/internal/display"
 )
 
 var (
@@ -122,7 +124,7 @@ func (r *reading) readDir(dir, base string, parents []fs.FileInfo) error {
 	info, err := os.Stat(dir)
 	switch {
 	case err != nil:
-		return withoutPath(err)
+		return display.WithoutPath(err)
 	case !info.IsDir():
 		return errors.New("this is not a folder: use secrets_file, or name the folder that holds it")
 	case slices.ContainsFunc(parents, func(parent fs.FileInfo) bool { return os.SameFile(parent, info) }):
@@ -131,7 +133,7 @@ func (r *reading) readDir(dir, base string, parents []fs.FileInfo) error {
 	r.visited = append(r.visited, dir)
 	children, err := os.ReadDir(dir)
 	if err != nil {
-		return withoutPath(err)
+		return display.WithoutPath(err)
 	}
 	for _, child := range children {
 		if isClutter(child.Name()) {
@@ -184,7 +186,7 @@ func linkError(path string, err error) error {
 	if errors.Is(err, fs.ErrNotExist) && readErr == nil && !strings.HasPrefix(target, "..data/") {
 		return errBrokenLink
 	}
-	return withoutPath(err)
+	return display.WithoutPath(err)
 }
 
 // isClutter recognises the kubelet's own entries, and what file systems and editors leave.

@@ -10,6 +10,7 @@ import (
 
 	"github.com/spf13/pflag"
 
+	"github.com/flb-redact/flb-redact/internal/display"
 	"github.com/flb-redact/flb-redact/internal/engine"
 	"github.com/flb-redact/flb-redact/internal/options"
 	"github.com/flb-redact/flb-redact/internal/stage"
@@ -81,11 +82,11 @@ func (c *console) printSecrets(s *stage.Stage) error {
 		if secret.Weak {
 			matches += "; it is weak"
 		}
-		_, _ = fmt.Fprintf(table, "  %s\t%s\t%s\n", printable(secret.Name), strings.Join(sources[secret.Name], ", "), matches)
+		_, _ = fmt.Fprintf(table, "  %s\t%s\t%s\n", display.Printable(secret.Name), strings.Join(sources[secret.Name], ", "), matches)
 	}
 	for _, entry := range s.Refused() {
 		c.answerNo()
-		_, _ = fmt.Fprintf(table, "  %s\t%s\trefused: it holds a label\n", printable(entry.Name), c.fileName(entry.Place))
+		_, _ = fmt.Fprintf(table, "  %s\t%s\trefused: it holds a label\n", display.Printable(entry.Name), c.fileName(entry.Place))
 	}
 	return table.Flush()
 }
@@ -94,11 +95,11 @@ func (c *console) printRules(rules []engine.Rule) {
 	c.printf("%s\n", counted(len(rules), "rule"))
 	byHeading := map[string][]string{}
 	for _, rule := range rules {
-		heading := printable(rule.Pack)
+		heading := display.Printable(rule.Pack)
 		if rule.DetectOnly {
 			heading += ", detect only"
 		}
-		byHeading[heading] = append(byHeading[heading], printable(rule.ID))
+		byHeading[heading] = append(byHeading[heading], display.Printable(rule.ID))
 	}
 	for _, heading := range slices.Sorted(maps.Keys(byHeading)) {
 		line := "  " + heading + ":"

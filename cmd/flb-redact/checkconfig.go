@@ -8,6 +8,7 @@ import (
 
 	"github.com/flb-redact/flb-redact/internal/bypass"
 	"github.com/flb-redact/flb-redact/internal/deliver"
+	"github.com/flb-redact/flb-redact/internal/display"
 	"github.com/flb-redact/flb-redact/internal/engine"
 	"github.com/flb-redact/flb-redact/internal/hostconfig"
 	"github.com/flb-redact/flb-redact/internal/options"
@@ -106,5 +107,5 @@ func (c *configCheck) printLine(text string) {
 	for _, redactor := range c.redactors {
 		line, _ = redactor.Redact(line)
 	}
-	c.printf("  %s\n", printable(string(line)))
+	c.printf("  %s\n", display.Printable(string(line)))
 }

@@ -14,6 +14,7 @@ import (
 	"golang.org/x/term"
 
 	"github.com/flb-redact/flb-redact/internal/bundle"
+	"github.com/flb-redact/flb-redact/internal/display"
 	"github.com/flb-redact/flb-redact/internal/engine"
 )
 
@@ -66,7 +67,7 @@ func (c *console) raiseStatus(status int) {
 func (c *console) warn(message string) {
 	c.reporting.Lock()
 	defer c.reporting.Unlock()
-	_, _ = fmt.Fprintf(c.stderr, "flb-redact: %s\n", printable(message))
+	_, _ = fmt.Fprintf(c.stderr, "flb-redact: %s\n", display.Printable(message))
 }
 
 func (c *console) fail(err error) {
@@ -77,10 +78,10 @@ func (c *console) fail(err error) {
 }
 
 // fileName is a path as it may be shown.
-func (c *console) fileName(path string) string { return printable(c.redact(path)) }
+func (c *console) fileName(path string) string { return display.Printable(c.redact(path)) }
 
 // placeName is fileName for an input.
-func (c *console) placeName(place string) string { return printable(c.redactPlace(place)) }
+func (c *console) placeName(place string) string { return display.Printable(c.redactPlace(place)) }
 
 func (c *console) redactPlace(place string) string {
 	if rest, ok := strings.CutPrefix(place, bundle.Stdin); ok && (rest == "" || rest[0] == '!') {
@@ -97,22 +98,7 @@ func (c *console) redact(name string) string {
 	return string(redacted)
 }
 
-// printable escapes whatever a terminal would act on or hide.
-func printable(text string) string {
-	var shown strings.Builder
-	for text != "" {
-		char, width := utf8.DecodeRuneInString(text)
-		if char != utf8.RuneError && strconv.IsPrint(char) {
-			shown.WriteRune(char)
-		} else {
-			shown.WriteString(strings.Trim(strconv.Quote(text[:width]), `"`))
-		}
-		text = text[width:]
-	}
-	return shown.String()
-}
-
-// printableJSON is printable for JSON. The encoder leaves C1 controls and direction marks as they are, and a terminal obeys them.
+// printableJSON is display.Printable for JSON. The encoder leaves C1 controls and direction marks as they are, and a terminal obeys them.
 func printableJSON(text []byte) []byte {
 	shown := make([]byte, 0, len(text)+1)
 	for _, char := range string(text) {

@@ -75,8 +75,11 @@ func (c *console) eachInput(paths []string, read func(in *input) error) error {
 	r.Stdin = c.stdin
 	r.Read = func(text bundle.Text) error { return c.readText(text, read) }
 	r.Fail = func(place string, err error) {
+		if pathErr, ok := err.(*fs.PathError); ok { //nolint:errorlint // one that is wrapped has more to say
+			err = pathErr.Err
+		}
 		// A library's error may quote a member's name.
-		c.fail(errors.New(c.placeName(place) + ": " + c.fileName(withoutPath(err).Error())))
+		c.fail(errors.New(c.placeName(place) + ": " + c.fileName(err.Error())))
 	}
 	r.Warn = func(place, message string) { c.warn(c.placeName(place) + ": " + message) }
 	r.Begin = func(total int64) { c.progress.start(total, time.Now()) }
@@ -93,14 +96,6 @@ func (c *console) eachInput(paths []string, read func(in *input) error) error {
 	sink, _ := c.stdout.(*os.File)
 	sinkInfo, _ := sink.Stat()
 	return r.Report(paths, c.unbuffered, sinkInfo)
-}
-
-// withoutPath lets a message name the file once, as it may be shown.
-func withoutPath(err error) error {
-	if pathErr, ok := err.(*fs.PathError); ok { //nolint:errorlint // one that is wrapped has more to say
-		return pathErr.Err
-	}
-	return err
 }
 
 func (c *console) readText(text bundle.Text, read func(in *input) error) error {

@@ -8,6 +8,7 @@ import (
 
 	"github.com/spf13/pflag"
 
+	"github.com/flb-redact/flb-redact/internal/display"
 	"github.com/flb-redact/flb-redact/internal/stage"
 )
 
@@ -54,7 +55,7 @@ func (s *scanner) report(out io.Writer, f finding) {
 		_, _ = out.Write(printableJSON(line))
 		return
 	}
-	_, _ = fmt.Fprintf(out, "%s:%d: %s\n", printable(f.File), f.Line, printable(f.Label))
+	_, _ = fmt.Fprintf(out, "%s:%d: %s\n", display.Printable(f.File), f.Line, display.Printable(f.Label))
 }
 
 func (s *scanner) scanName(place, name string, out io.Writer) {

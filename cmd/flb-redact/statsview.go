@@ -4,6 +4,8 @@ import (
 	"encoding/json"
 	"fmt"
 	"strings"
+
+	"github.com/flb-redact/flb-redact/internal/display"
 )
 
 const (
@@ -47,7 +49,7 @@ func (c *console) printTable(title string, rows []row) {
 	c.printf("\n%9s %7s %9s  %-*s  %s\n", "RECORDS", "SHARE", "MATCHES", barWidth, "", title)
 	for _, r := range rows[:min(len(rows), tableRows)] {
 		bar := strings.Repeat("█", max(1, int(barWidth*share(r.Records, rows[0].Records))))
-		c.printf("%9d %7s %9d  %-*s  %s\n", r.Records, percent(r.Share), r.Count, barWidth, bar, printable(r.Name))
+		c.printf("%9d %7s %9d  %-*s  %s\n", r.Records, percent(r.Share), r.Count, barWidth, bar, display.Printable(r.Name))
 	}
 	if len(rows) > tableRows {
 		c.printf("and %d more, which --json lists\n", len(rows)-tableRows)

@@ -16,6 +16,7 @@ import (
 	"github.com/go-json-experiment/json/jsontext"
 	"github.com/spf13/pflag"
 
+	"github.com/flb-redact/flb-redact/internal/display"
 	"github.com/flb-redact/flb-redact/internal/record"
 	"github.com/flb-redact/flb-redact/internal/stage"
 )
@@ -44,7 +45,7 @@ Example:
 			}
 			text, err := os.ReadFile(*original)
 			if err != nil {
-				return fmt.Errorf("--original: %w", withoutPath(err))
+				return fmt.Errorf("--original: %w", display.WithoutPath(err))
 			}
 			v := newVerifier(key, *field, text)
 			c.inputs.InTurn = true
@@ -99,7 +100,7 @@ func (v *verifier) read(in *input) error {
 			return fmt.Errorf("record %d is no JSON object", number) // the decoder's error would quote it
 		}
 		if v.compare(audit.Digests) {
-			in.printf("yes: %s of record %d in %s had that text\n", printable(v.field), number, in.name())
+			in.printf("yes: %s of record %d in %s had that text\n", display.Printable(v.field), number, in.name())
 		}
 	}
 }
@@ -122,9 +123,9 @@ func (v *verifier) conclude(c *console) error {
 	case v.matched:
 	case v.compared:
 		c.answerNo()
-		c.printf("no: %s did not have that text%s\n", printable(v.field), cmp.Or(v.hint, ", or the key is another"))
+		c.printf("no: %s did not have that text%s\n", display.Printable(v.field), cmp.Or(v.hint, ", or the key is another"))
 	case len(v.otherFields) > 0:
-		return fmt.Errorf("no record has a digest of that field; there are digests of %s", printable(strings.Join(v.otherFields, ", ")))
+		return fmt.Errorf("no record has a digest of that field; there are digests of %s", display.Printable(strings.Join(v.otherFields, ", ")))
 	default:
 		return errors.New("no record has redaction_digests, which a stage writes if it has digest_key_file")
 	}

@@ -13,6 +13,8 @@ import (
 	"path"
 	"path/filepath"
 	"slices"
+
+	"github.com/flb-redact/flb-redact/internal/display"
 )
 
 // The originals' folders may have kept others out, and what is left in a log can still be private.
@@ -36,11 +38,11 @@ func (r Reader) Copy(ctx context.Context, paths []string, dir string, rename fun
 		return err
 	}
 	if err := os.MkdirAll(dir, folderMode); err != nil {
-		return fmt.Errorf("the folder for the copy: %w", withoutPath(err))
+		return fmt.Errorf("the folder for the copy: %w", display.WithoutPath(err))
 	}
 	root, err := os.OpenRoot(dir)
 	if err != nil {
-		return fmt.Errorf("the folder for the copy: %w", withoutPath(err))
+		return fmt.Errorf("the folder for the copy: %w", display.WithoutPath(err))
 	}
 	defer func() { _ = root.Close() }()
 
@@ -146,7 +148,7 @@ func inCopy(err error) error {
 	if err == nil {
 		return nil
 	}
-	return fmt.Errorf("writing its copy: %w", withoutPath(err))
+	return fmt.Errorf("writing its copy: %w", display.WithoutPath(err))
 }
 
 type copyWriter struct{ file *os.File }

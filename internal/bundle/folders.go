@@ -151,13 +151,3 @@ func (w *walk) readFile(f diskFile, out io.Writer) error {
 	}
 	return w.unpack(l, out)
 }
-
-func withoutPath(err error) error {
-	if pathErr, ok := errors.AsType[*fs.PathError](err); ok {
-		return pathErr.Err
-	}
-	if linkErr, ok := errors.AsType[*os.LinkError](err); ok {
-		return linkErr.Err
-	}
-	return err
-}

@@ -5,6 +5,8 @@ import (
 	"fmt"
 	"io"
 	"os"
+
+	"github.com/flb-redact/flb-redact/internal/display"
 )
 
 const spoolInMemory = 8 << 20
@@ -28,7 +30,7 @@ func (s *spool) Write(data []byte) (int, error) {
 		_, err = s.file.Write(data)
 	}
 	if err != nil {
-		return 0, fmt.Errorf("a temporary file (TMPDIR says where): %w", withoutPath(err))
+		return 0, fmt.Errorf("a temporary file (TMPDIR says where): %w", display.WithoutPath(err))
 	}
 	return len(data), nil
 }

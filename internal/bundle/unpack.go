@@ -15,6 +15,8 @@ import (
 
 	"github.com/klauspost/compress/zip"
 	"github.com/mholt/archives"
+
+	"github.com/flb-redact/flb-redact/internal/display"
 )
 
 const (
@@ -82,7 +84,7 @@ type damageError struct {
 }
 
 func (e *damageError) Error() string {
-	return fmt.Sprintf("cannot be read as %s: %v", e.format.name, withoutPath(e.err))
+	return fmt.Sprintf("cannot be read as %s: %v", e.format.name, display.WithoutPath(e.err))
 }
 func (e *damageError) Unwrap() error { return e.err }
 
