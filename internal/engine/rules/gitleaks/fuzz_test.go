@@ -23,7 +23,8 @@ func FuzzRuleFile(f *testing.F) {
 			return
 		}
 		for _, r := range referencesOf(t, content) {
-			if len(r.rule.required) == 0 {
+			// The reference knows no required rules, and takes an empty allowlist with the condition AND to excuse everything.
+			if len(r.rule.required) == 0 && len(r.rule.allowlists) == len(r.config.Allowlists) {
 				r.check(t, text)
 			}
 		}
