@@ -38,7 +38,11 @@ func (r *Redactor) NewLineCursor(data []byte) Cursor {
 
 // IsQuiet reports that no text in data[start:end] has a finding, or gives one to another, unless a Stream is open.
 func (c *Cursor) IsQuiet(start, end int) bool {
-	return c.hasNoLiteral(start, end) && !c.redactor.rules.MayMatchWithoutKeyword(c.data[start:end])
+	if !c.hasNoLiteral(start, end) {
+		return false
+	}
+	// A format's own bytes may hide where a number starts.
+	return !c.redactor.rules.Always() || c.mode == scan.LineByLine && !c.redactor.rules.MayMatchWithoutKeyword(c.data[start:end])
 }
 
 func (c *Cursor) hasNoLiteral(start, end int) bool {

@@ -26,16 +26,24 @@ func NewClassifier(sensitive, allowed []string) (c *Classifier, err error) {
 }
 
 // Of returns what a name means.
-func (c *Classifier) Of(name []byte) Meaning {
-	if len(name) > MaxLength {
-		return c.classify(name)
-	}
+func (c *Classifier) Of(name []byte) Meaning { return c.recall(name, false) }
+
+// recall works out what a name means once. Asked of the whole name, it has the role Partial unless the table has just that.
+func (c *Classifier) recall(name []byte, whole bool) Meaning {
 	hash := maphash.Bytes(c.seed, name)
+	if whole {
+		hash = ^hash
+	}
 	slot := &c.memo[hash%uint64(len(c.memo))]
 	if known := slot.Load(); known>>16 == hash>>16 {
 		return Meaning{Kind(known >> 8), Role(known)}
 	}
-	m := c.classify(name)
+	m := Meaning{Role: Partial}
+	if !whole {
+		m = c.classify(name)
+	} else if kind, ok := c.classifyWhole(name); ok {
+		m = Meaning{Kind: kind}
+	}
 	slot.Store(hash>>16<<16 | uint64(m.Kind)<<8 | uint64(m.Role))
 	return m
 }
@@ -57,6 +65,11 @@ func (c *Classifier) classify(name []byte) Meaning {
 
 // OfWords returns the kind of a name of several words, such as "API key", if it is known with nothing before it.
 func (c *Classifier) OfWords(name []byte) (Kind, bool) {
+	m := c.recall(name, true)
+	return m.Kind, !m.Is(Partial)
+}
+
+func (c *Classifier) classifyWhole(name []byte) (Kind, bool) {
 	m := c.Of(name)
 	if m.Is(Allowed) || m.Kind == Sensitive {
 		own := slices.ContainsFunc(c.sensitive, func(p pattern) bool { return p.matches(name) })

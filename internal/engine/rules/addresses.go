@@ -120,18 +120,18 @@ func (s *search) accessLog(end, at int) {
 	}
 }
 
-// everyAddress matches each IP address in the text, but no version such as Chrome/120.0.0.0.
-func (s *search) everyAddress() {
-	text := s.Text
-	for at := 0; at < len(text); at++ {
+// nextAddress finds any IP address, but no version such as Chrome/120.0.0.0.
+func nextAddress(text []byte, from int) (builtinID, Span) {
+	for at := from; at < len(text); at++ {
 		if !addressBytes[text[at]] || text[at] == '.' || ascii.Alnum.At(text, at-1) || ascii.Byte(text, at-1) == '.' && ascii.Digit.At(text, at-2) {
 			continue
 		}
 		end := addressEnd(text, at)
 		if isVersion := ascii.Byte(text, at-1) == '/' && ascii.Upper.At(text, ascii.Letter.SkipBack(text, at-1, 24)) ||
 			ascii.HasFold(text, at-len("version="), "version"); end > at && !isVersion {
-			s.report(ipAddress, at, end)
+			return ipAddress, Span{Start: at, End: end}
 		}
 		at = max(at, end-1)
 	}
+	return noRule, Span{}
 }

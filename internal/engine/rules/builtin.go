@@ -106,14 +106,3 @@ func builtinTriggers() []trigger {
 		accountTriggers, loginTriggers, []trigger{bearerTrigger, jwtTrigger, basicTrigger, accessLogTrigger})
 }
 
-// keywordless is code that has no keyword, and so reads every text.
-type keywordless struct {
-	serves []builtinID
-	find   func(*search)
-}
-
-var keywordlessRules = []keywordless{
-	{[]builtinID{email}, (*search).emails},
-	{[]builtinID{paymentCard, iban, usSSN, phone}, (*search).numbers},
-	{[]builtinID{ipAddress}, (*search).everyAddress},
-}

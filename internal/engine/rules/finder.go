@@ -132,8 +132,8 @@ func (f *Finder) find(set *Set, in *Input) []Match {
 		}
 		f.follow(set, in, hit)
 	}
-	for _, find := range set.everywhere {
-		find(f.decodedSearch(set, in))
+	for _, next := range set.everywhere {
+		f.decodedSearch(set, in).shapes(next)
 	}
 	if len(set.fileRules) > 0 {
 		f.runFileRules(set, in)

@@ -18,13 +18,11 @@ func withHighBytes(set *ascii.Set) *ascii.Set {
 	return ascii.Where(func(c byte) bool { return set[c] || c >= 0x80 })
 }
 
-// emails matches every address in the text.
-func (s *search) emails() {
-	text := s.Text
-	for at := 0; ; at++ {
+func nextEmail(text []byte, from int) (builtinID, Span) {
+	for at := from; ; at++ {
 		n := bytes.IndexByte(text[at:], '@')
 		if n < 0 {
-			return
+			return noRule, Span{}
 		}
 		at += n
 		start, end := mailbox.SkipBack(text, at, 64), domainName.Skip(text, at+1, 255)
@@ -40,7 +38,7 @@ func (s *search) emails() {
 		}
 		top := text[at+dot+1 : end]
 		if len(top) >= 2 && ascii.Digit.Count(top) == 0 && !notDomains.Has(top) && !isUserinfo(text, start) && !isSSHName(text, Span{Start: start, End: end}, at) {
-			s.report(email, start, end)
+			return email, Span{Start: start, End: end}
 		}
 	}
 }

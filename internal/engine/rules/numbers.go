@@ -2,6 +2,8 @@ package rules
 
 import (
 	"bytes"
+	"encoding/binary"
+	"math/bits"
 
 	"github.com/flb-redact/flb-redact/internal/engine/ascii"
 	"github.com/flb-redact/flb-redact/internal/engine/names"
@@ -12,37 +14,57 @@ var (
 	upperOrDigit = ascii.Upper.With("0123456789")
 )
 
-// numbers matches cards, IBANs, social security numbers and phone numbers by their shape.
-func (s *search) numbers() {
-	text := s.Text
-	for at := 0; at < len(text); at++ {
-		if !ascii.Digit[text[at]] {
-			continue
-		}
-		end := ascii.Digit.Skip(text, at, len(text))
-		switch before := ascii.Byte(text, at-1); {
-		case ascii.Upper[before]:
-			if end-at >= 2 && ascii.Upper.At(text, at-2) && !ascii.Alnum.At(text, at-3) {
-				s.report(iban, at-2, ibanEnd(text, at-2))
-			}
-		case ascii.Letter[before] || before == '_':
-		case before == '+' && !ascii.Alnum.At(text, at-2) && internationalEnd(text, at) > at:
-			s.report(phone, at-1, internationalEnd(text, at))
-		case before == '(' && end-at == 3:
-			s.report(phone, at-1, layoutEnd(text, at-1, "(NXX) XXX-XXXX", "(NXX)XXX-XXXX"))
-		case before == '-' && !ascii.Letter.At(text, at-2) || before == '.' && ascii.Digit.At(text, at-2):
-		case end-at == 3 && phoneSeparators.At(text, end) && ascii.Digit.At(text, end+2) && ascii.Digit.At(text, end+5):
-			s.report(phone, at, layoutEnd(text, at, "NXX-XXX-XXXX", "NXX.XXX.XXXX"))
-			if ssn := layoutEnd(text, at, "XXX-XX-XXXX", "XXX XX XXXX"); ssn > at && isIssuable(text[at:ssn]) {
-				s.report(usSSN, at, ssn)
-			}
-		case end-at == 4 || end-at >= 13:
-			if card := cardEnd(text, at); card > at && !s.isID(Span{Start: at, End: card}) {
-				s.report(paymentCard, at, card)
+// nextNumber finds cards, IBANs, social security numbers and phone numbers.
+func nextNumber(text []byte, from int) (builtinID, Span) {
+	for ; from < len(text); from += 64 {
+		for starts := digitRuns(text, from); starts != 0; starts &= starts - 1 {
+			if id, value := numberAt(text, from+bits.TrailingZeros64(starts)); value.Start < value.End {
+				return id, value
 			}
 		}
-		at = end
 	}
+	return noRule, Span{}
+}
+
+// digitRuns has a bit for each of 64 bytes at which digits start. A branch for each byte would be mispredicted at every number.
+func digitRuns(text []byte, at int) uint64 {
+	const ones = 0x0101010101010101
+	var block [64]byte
+	var digits uint64
+	for i := range (copy(block[:], text[at:]) + 7) / 8 {
+		eight := binary.LittleEndian.Uint64(block[8*i:]) ^ '0'*ones
+		tops := ^(eight&(0x7f*ones) + (0x80-10)*ones | eight) & (0x80 * ones)
+		digits |= tops * 0x0002040810204081 >> 56 << (8 * i)
+	}
+	if ascii.Digit.At(text, at-1) {
+		return digits &^ (digits<<1 | 1)
+	}
+	return digits &^ (digits << 1)
+}
+
+// numberAt reads the digits that start at a place. The span is empty if they have no shape.
+func numberAt(text []byte, at int) (builtinID, Span) {
+	before := ascii.Byte(text, at-1)
+	switch {
+	case ascii.Upper[before] && ascii.Upper.At(text, at-2) && !ascii.Alnum.At(text, at-3) && ascii.Digit.At(text, at+1):
+		return iban, Span{Start: at - 2, End: ibanEnd(text, at-2)}
+	case ascii.Letter[before] || before == '_' || before == '-' && !ascii.Letter.At(text, at-2) || before == '.' && ascii.Digit.At(text, at-2):
+		return noRule, Span{}
+	case before == '+' && !ascii.Alnum.At(text, at-2) && internationalEnd(text, at) > at:
+		return phone, Span{Start: at - 1, End: internationalEnd(text, at)}
+	}
+	switch size := ascii.Digit.Skip(text, at, 13) - at; {
+	case size == 3 && before == '(':
+		return phone, Span{Start: at - 1, End: layoutEnd(text, at-1, "(NXX) XXX-XXXX", "(NXX)XXX-XXXX")}
+	case size == 3 && phoneSeparators.At(text, at+3) && ascii.Digit.At(text, at+5) && ascii.Digit.At(text, at+8):
+		if end := layoutEnd(text, at, "XXX-XX-XXXX", "XXX XX XXXX"); end > at && isIssuable(text[at:end]) {
+			return usSSN, Span{Start: at, End: end}
+		}
+		return phone, Span{Start: at, End: layoutEnd(text, at, "NXX-XXX-XXXX", "NXX.XXX.XXXX")}
+	case size == 4 || size == 13:
+		return paymentCard, Span{Start: at, End: cardEnd(text, at)}
+	}
+	return noRule, Span{}
 }
 
 // isID reports an unbroken number under a name such as trace_id. One in ten of those has a card's checksum.

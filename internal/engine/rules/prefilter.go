@@ -99,9 +99,6 @@ func (s *Set) Applies(b Binding) bool { return s.has(b.rule) }
 // Always reports whether some rule has no keyword.
 func (s *Set) Always() bool { return len(s.everywhere)+len(s.unprompted) > 0 }
 
-// MayMatchWithoutKeyword reports whether such a rule may match in some text that lies in data.
-func (s *Set) MayMatchWithoutKeyword(data []byte) bool { return s.Always() && len(data) > 0 }
-
 // HasWork reports whether Find could match anything.
 func (s *Set) HasWork(in *Input) bool {
 	return len(in.Hits) > 0 || in.Whole || s.Applies(in.Binding) || s.Always() || !in.Echoes.IsEmpty() || in.Carry != nil && !in.Carry.Idle()

@@ -38,7 +38,7 @@ type Set struct {
 	unprompted []int // the file rules that have no keyword
 	keywords   []string
 	entries    []entry // by keyword
-	everywhere []func(*search)
+	everywhere []nextShape
 	notes      []string
 }
 
@@ -103,9 +103,9 @@ func (s *Set) addBuiltins(index map[string]int) {
 			e.triggers = append(e.triggers, t)
 		}
 	}
-	for _, rule := range keywordlessRules {
+	for _, rule := range keywordless {
 		if slices.ContainsFunc(rule.serves, s.has) {
-			s.everywhere = append(s.everywhere, rule.find)
+			s.everywhere = append(s.everywhere, rule.next)
 		}
 	}
 }
