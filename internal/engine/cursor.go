@@ -1,7 +1,10 @@
 package engine
 
 import (
+	"slices"
+
 	"github.com/flb-redact/flb-redact/internal/engine/fields"
+	"github.com/flb-redact/flb-redact/internal/engine/rules"
 	"github.com/flb-redact/flb-redact/internal/engine/scan"
 	"github.com/flb-redact/flb-redact/internal/engine/scan/kernel"
 )
@@ -21,9 +24,13 @@ type Cursor struct {
 	redactor *Redactor
 	data     []byte
 	mode     scan.Mode
-	quiet    Span // the latest such stretch
+	swept    Span // the latest stretch with no candidate but the keywords below
 	noisyTo  int  // a text that starts before this and ends after that stretch is not quiet
 	window   int
+
+	// The bytes round a keyword may be the format's and not its text's, so its guard waits until the text's ends are known.
+	keywords      [128]rules.Hit
+	count, passed int // how many there are, and how many lie before the last place asked for
 }
 
 // NewCursor returns a Cursor at the start of data.
@@ -38,36 +45,80 @@ func (r *Redactor) NewLineCursor(data []byte) Cursor {
 
 // IsQuiet reports that no text in data[start:end] has a finding, or gives one to another, unless a Stream is open.
 func (c *Cursor) IsQuiet(start, end int) bool {
-	if !c.hasNoLiteral(start, end) {
+	if !c.reaches(start, end) || len(c.keywordsIn(start, end)) > 0 {
 		return false
 	}
-	// A format's own bytes may hide where a number starts.
+	// A format's own bytes may also hide where a number starts.
 	return !c.redactor.rules.Always() || c.mode == scan.LineByLine && !c.redactor.rules.MayMatchWithoutKeyword(c.data[start:end])
 }
 
-func (c *Cursor) hasNoLiteral(start, end int) bool {
-	return start >= c.quiet.Start && end <= c.quiet.End && c.redactor != nil || c.advance(start, end)
+// reaches reports whether a stretch has no candidate but keywords.
+func (c *Cursor) reaches(start, end int) bool {
+	return start >= c.swept.Start && end <= c.swept.End && c.redactor != nil || c.advance(start, end)
 }
 
 func (c *Cursor) advance(start, end int) bool {
-	if c.redactor == nil || start < c.noisyTo {
+	if c.redactor == nil || c.redactor.thorough || start < c.noisyTo {
 		return false
 	}
 	limit := min(len(c.data), max(end, start+c.window))
-	c.quiet = Span{Start: start, End: start + c.redactor.firstLiteral(c.data[start:limit], c.mode)}
-	c.window = min(max(minWindow, 2*(c.quiet.End-start)), maxWindow)
-	if c.quiet.End < limit {
-		c.noisyTo = c.quiet.End + slack
+	c.swept, c.count, c.passed = Span{Start: start, End: limit}, 0, 0
+	if first := c.redactor.index.First(c.data[start:limit], c.mode, c.stopsAt); first.Found() {
+		c.swept.End = start + first.At()
+		c.noisyTo = c.swept.End + slack
 	}
-	return end <= c.quiet.End
+	slices.SortFunc(c.keywords[:c.count], func(a, b rules.Hit) int { return a.At - b.At })
+	c.window = min(max(minWindow, 2*(c.swept.End-start)), maxWindow)
+	return end <= c.swept.End
+}
+
+func (c *Cursor) stopsAt(data []byte, candidate scan.Candidate) bool {
+	if c.mode == scan.LineByLine {
+		return c.redactor.isCandidate(data, candidate)
+	}
+	to := unpack(candidate.Ref)
+	if to.owner != aKeyword || c.count == len(c.keywords) {
+		return true
+	}
+	c.keywords[c.count] = rules.Hit{Keyword: to.value, At: c.swept.Start + candidate.At}
+	c.count++
+	return false
+}
+
+func (c *Cursor) keywordsIn(start, end int) []rules.Hit {
+	for c.passed > 0 && c.keywords[c.passed-1].At >= start {
+		c.passed--
+	}
+	for c.passed < c.count && c.keywords[c.passed].At < start {
+		c.passed++
+	}
+	after := c.passed
+	for after < c.count && c.keywords[after].At < end {
+		after++
+	}
+	return c.keywords[c.passed:after]
 }
 
 // MarkQuiet marks those of the buffer's strings that need no sweep of their own. One with JSON's escapes does,
 // or those would use up one of the three levels that a sweep sees through.
 func (c *Cursor) MarkQuiet(nodes []fields.Node) {
 	for i := range nodes {
-		if n := &nodes[i]; n.Kind == fields.Text && !n.Is(fields.Escaped) && c.hasNoLiteral(n.Start, n.End) {
+		if n := &nodes[i]; n.Kind == fields.Text && !n.Is(fields.Escaped) && c.reaches(n.Start, n.End) && !c.holdsKeyword(n) {
 			n.Flags |= fields.Quiet
 		}
 	}
+}
+
+func (c *Cursor) holdsKeyword(n *fields.Node) bool {
+	keywords := c.keywordsIn(n.Start, n.End)
+	if len(keywords) == 0 {
+		return false
+	}
+	start := cap(c.data) - cap(n.Text)
+	if len(n.Text) == 0 || start < n.Start || start >= n.End || &c.data[start] != &n.Text[0] { // it is a copy
+		return true
+	}
+	return slices.ContainsFunc(keywords, func(hit rules.Hit) bool {
+		return hit.At >= start && c.redactor.rules.IsCandidate(n.Text, rules.Hit{Keyword: hit.Keyword, At: hit.At - start})
+	})
 }

@@ -20,7 +20,7 @@ func (l *Lines) Each(r *Redactor, block []byte, visit func(line Span, after []by
 		end += lineEnd(block[start:])
 		if l.stream.Idle() && cursor.IsQuiet(start, end) {
 			if !r.rules.Always() {
-				end += bytes.LastIndexByte(block[end:cursor.quiet.End], '\n') + 1
+				end += bytes.LastIndexByte(block[end:cursor.swept.End], '\n') + 1
 			}
 			continue
 		}

@@ -63,21 +63,6 @@ func (s *search) firstOf(i int) scan.Place {
 	return block
 }
 
-// firstLiteral returns n such that no text that lies wholly in data[:n] has a candidate, whatever surrounds it.
-// n is len(data), or a little before the first literal. Unless each text is a whole line, a keyword counts
-// whatever stands round it, since those bytes may be a format's and not the text's.
-func (r *Redactor) firstLiteral(data []byte, mode scan.Mode) int {
-	if r.thorough {
-		return 0
-	}
-	counts := func(data []byte, hit scan.Candidate) bool { return mode == scan.WholeText || r.isCandidate(data, hit) }
-	first := r.index.First(data, mode, counts)
-	if !first.Found() {
-		return len(data)
-	}
-	return first.At()
-}
-
 // MatchesNumbers reports whether a number can have a finding under a key that says nothing.
 // A format that packs numbers hides them from a Cursor.
 func (r *Redactor) MatchesNumbers() bool { return r.numbers || r.rules.Always() }
