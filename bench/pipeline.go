@@ -14,7 +14,7 @@ var luaRedactor string
 const modify = `{name: modify, match: "*", add: "checked yes"}`
 
 func (b *bench) plugin(secrets int) string {
-	return fmt.Sprintf("name: redact, secrets_file: %q", b.scratch.secrets(b.secrets(secrets)))
+	return fmt.Sprintf("name: redact, refresh_interval: 1h, secrets_file: %q", b.scratch.secrets(b.secrets(secrets)))
 }
 
 func asFilter(plugin string) string { return `{match: "*", ` + plugin + "}" }

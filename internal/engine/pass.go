@@ -32,6 +32,8 @@ type pass struct {
 	runs        runs
 	// unsettled is set if something that did not match, or that a rule read, may read otherwise next to a label.
 	unsettled bool
+	// failed holds every anchor that did not match. A whole value's label takes those of its own head and tail away.
+	failed Span
 	// depth is how many times the text was decoded out of another.
 	depth int
 }
@@ -80,6 +82,9 @@ func (p *pass) find(f *field) {
 	p.findEncoded(f)
 	p.resolveSecrets()
 	p.separate()
+	p.unsettled = p.unsettled || p.failed.End > 0 && !slices.ContainsFunc(p.findings, func(f Finding) bool {
+		return f.Start <= p.failed.Start && p.failed.End <= f.End
+	})
 	if !f.skipsRules || p.input.Whole {
 		p.runRules(f)
 	}
@@ -99,7 +104,7 @@ func (p *pass) runRules(f *field) {
 	}
 	p.input.Hits, p.input.Opaque = p.sortedKeywords(), p.findOpaque()
 	p.matches = append(p.matches, p.ruler.Find(p.rules, &p.input)...)
-	p.unsettled = p.unsettled || len(p.keywords) > 0 || len(p.matches) > 0 || p.rules.Always()
+	p.unsettled = p.unsettled || p.ruler.Unsettled || len(p.matches) > 0
 }
 
 func (p *pass) sortedKeywords() []rules.Hit {

@@ -20,7 +20,7 @@ func (p *pass) findSecrets(text []byte, first scan.Place) {
 	p.reader.Reset(text)
 	p.findings, p.keywords, p.unsettled = p.findings[:0], p.keywords[:0], false
 	p.labels.found, p.runs.clues = false, p.runs.clues[:0]
-	p.candidates = p.candidates[:0]
+	p.candidates, p.failed = p.candidates[:0], Span{Start: len(text)}
 	p.recent.reset()
 	compactAt := 1 << 12
 	p.finder.Start(p.index, &p.reader, first)
@@ -91,7 +91,8 @@ func (p *pass) verify(to ref, at int) {
 	p.matcher.Labels, p.matcher.Decoded = p.findLabels().known, p.depth > 0
 	m, ok := p.matcher.Verify(v.Scope, p.recent.needles, to.needle, to.Anchor, at)
 	// A part is enough only while the text stops there, and a label may yet make it stop.
-	if p.unsettled = p.unsettled || !ok; !ok {
+	if !ok {
+		p.failed = Span{Start: min(p.failed.Start, at), End: max(p.failed.End, at+1)}
 		return
 	}
 	p.recent.add(recentMatch{m.Span, to.value, to.needle}, at)

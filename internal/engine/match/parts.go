@@ -24,6 +24,9 @@ func (m *Matcher) piece(n *forms.Needle, offset, at int) (found span.Span, ok bo
 
 // end looks for a needle's head, or its tail if backward. It returns where that end of the value is in the text, and where the text stops short of the other.
 func (m *Matcher) end(n *forms.Needle, scope forms.Scope, offset, at int, backward bool) (edge, cut int, ok bool) {
+	if ascii.Has(m.reader.Text, at-offset, n.Text) { // as below, without the walk
+		return 0, 0, false
+	}
 	if edge, ok = m.edge(n, scope, offset, at, !backward); !ok {
 		return 0, 0, false
 	}

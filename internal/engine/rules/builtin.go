@@ -105,4 +105,3 @@ func builtinTriggers() []trigger {
 	return slices.Concat(commandTriggers(), vendorTriggers(), urlTriggers, linkTriggers, keyTriggers, sqlTriggers,
 		accountTriggers, loginTriggers, []trigger{bearerTrigger, jwtTrigger, basicTrigger, accessLogTrigger})
 }
-

@@ -48,6 +48,9 @@ type Match struct {
 
 // Finder holds scratch space, for one goroutine at a time. The zero value is ready.
 type Finder struct {
+	// Unsettled says that the last Find may come out otherwise with a label in place of each opaque span.
+	Unsettled bool
+
 	decoded search
 	spared  search // for a keyword that decoding breaks, as in C:\token=x
 	matches []Match
@@ -92,6 +95,7 @@ type word struct {
 
 // Find returns the matches in any order, valid until the next call. They may overlap each other and opaque spans.
 func (f *Finder) Find(set *Set, in *Input) []Match {
+	f.Unsettled = set.Always() || len(in.Hits) > 0 && (set.HasFileRules() || len(in.Text) > longText)
 	switch {
 	case len(in.Text) > view.MaxLength:
 		in.Budget.Spend(math.MaxInt)
@@ -185,9 +189,15 @@ func (f *Finder) dropAllowed() {
 // follow runs the triggers of one hit.
 func (f *Finder) follow(set *Set, in *Input, hit Hit) {
 	keyword, triggers := set.keywords[hit.Keyword], set.entries[hit.Keyword].triggers
-	if len(triggers) == 0 || !in.Thorough && !set.passesGuard(in.Text, hit) {
+	if len(triggers) == 0 {
 		return
 	}
+	if read, passes := set.passesGuard(in.Text, hit); !passes && !in.Thorough {
+		next := sort.Search(len(in.Opaque), func(i int) bool { return in.Opaque[i].End >= read.Start })
+		f.Unsettled = f.Unsettled || next < len(in.Opaque) && in.Opaque[next].Start <= read.End
+		return
+	}
+	f.Unsettled = true
 	s := f.decodedSearch(set, in)
 	at := s.FromRaw(Span{Start: hit.At, End: hit.At}).Start
 	if s.InLabel(at) {

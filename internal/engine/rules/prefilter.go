@@ -8,26 +8,30 @@ import (
 
 // IsCandidate reports whether a keyword is worth a call of Find.
 func (s *Set) IsCandidate(text []byte, hit Hit) bool {
-	return s.passesGuard(text, hit) || s.wakesFileRules(text, hit, true) || s.wakesFileRulesAsKey(text, hit)
+	_, passes := s.passesGuard(text, hit)
+	return passes || s.wakesFileRules(text, hit, true) || s.wakesFileRulesAsKey(text, hit)
 }
 
 // passesGuard asks the very guards that Find asks, but of the text as it came. It trusts a no only if there is
-// no escape among the bytes that they read.
-func (s *Set) passesGuard(text []byte, hit Hit) bool {
+// no escape among the bytes that they read, which it returns too.
+func (s *Set) passesGuard(text []byte, hit Hit) (all Span, passes bool) {
 	keyword, entry := s.keywords[hit.Keyword], &s.entries[hit.Keyword]
 	if !ascii.HasFold(text, hit.At, keyword) { // it is escaped, or the scanner has seen only its start
-		return len(entry.triggers) > 0 && escape.Index(text[hit.At:min(len(text), hit.At+len(keyword))]) >= 0 || escape.ReachesUpTo(text, hit.At)
+		return Span{End: len(text)}, len(entry.triggers) > 0 && escape.Index(text[hit.At:min(len(text), hit.At+len(keyword))]) >= 0 || escape.ReachesUpTo(text, hit.At)
 	}
+	all = Span{Start: hit.At, End: hit.At + len(keyword)}
 	for i := range entry.triggers {
 		guard := entry.triggers[i].guard
 		if guard == nil {
-			return true
+			return all, true
 		}
-		if read, ok := guard(text, hit.At, hit.At+len(keyword)); ok || mayReadOtherwise(text, read) {
-			return true
+		read, ok := guard(text, hit.At, hit.At+len(keyword))
+		if ok || mayReadOtherwise(text, read) {
+			return all, true
 		}
+		all = Span{Start: min(all.Start, read.Start), End: max(all.End, read.End)}
 	}
-	return false
+	return all, false
 }
 
 // mayReadOtherwise reports whether an escape reaches into a stretch or the byte on either side of it.

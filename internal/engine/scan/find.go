@@ -93,7 +93,8 @@ func (f *Finder) look(b *block) {
 	f.hasClue = f.hasClue || holdsClue(text, b)
 	f.candidates = f.index.appendPlain(f.candidates, math.MaxInt, text, b)
 	for escapes := b.Escapes; escapes != 0 && !f.reader.Budget.Exhausted(); escapes &= escapes - 1 {
-		at, live := b.At+bits.TrailingZeros64(escapes), liveness(0)
+		at := b.At + bits.TrailingZeros64(escapes)
+		var live liveness
 		if f.candidates, live = f.index.appendAtFlag(f.candidates, math.MaxInt, text, at); live != 0 {
 			f.findAcross(at, live)
 		}

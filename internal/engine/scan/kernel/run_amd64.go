@@ -19,9 +19,10 @@ var Best = func() Kind {
 // Run sweeps on until Blocks is full or the text ends, and returns how many it has filled. It reads past
 // the text's end, but never into another page of memory: it stops short where it would have to.
 func (s *Sweep) Run(text []byte) int {
-	if Chosen == AVX512 {
+	switch Chosen {
+	case AVX512:
 		return sweepAVX512(s, text)
-	} else if Chosen == AVX2 {
+	case AVX2:
 		return sweepAVX2(s, text)
 	}
 	return 0
