@@ -14,6 +14,17 @@ import (
 
 var consoleBlock = regexp.MustCompile("(?s)```console\n(.*?)```")
 
+func TestEachFormsExample(t *testing.T) {
+	page, err := os.ReadFile("../../docs/matching.md")
+	require.NoError(t, err)
+	rows := regexp.MustCompile("(?m)^\\| ([^|]+) \\| `([^`]+)` as `([^`]+)` \\|").FindAllStringSubmatch(string(page), -1)
+	require.NotEmpty(t, rows)
+	for _, row := range rows {
+		t.Setenv("S", strings.ReplaceAll(row[2], "⏎", "\n"))
+		assert.Equal(t, "got [redacted S] here", cli("got "+row[3]+" here", "scrub", "--rules=none", "--secrets-env=S").stdout, row[1])
+	}
+}
+
 // TestManualExamples runs each page's console blocks in one folder, from top to bottom.
 func TestManualExamples(t *testing.T) {
 	t.Setenv("PATH", filepath.Dir(install(t))+string(os.PathListSeparator)+os.Getenv("PATH"))
