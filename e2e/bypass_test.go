@@ -3,8 +3,6 @@ package e2e
 import (
 	"fmt"
 	"net/http"
-	"os"
-	"os/exec"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -126,11 +124,7 @@ func feedProfile(t *testing.T, p *process, port string) {
 }
 
 func checkConfig(t *testing.T, args ...string) (report string, status int) {
-	dir := buildOnce(t, "cli", func(dir string) error {
-		_ = filepath.WalkDir("../cmd", func(string, os.DirEntry, error) error { return nil }) // for go test's cache
-		return runTool("make", "-C", "..", "cli", "BUILD="+dir)
-	})
-	cmd := exec.Command(dir+"/flb-redact", append([]string{"check", "--config"}, args...)...)
+	cmd := cli(t, append([]string{"check", "--config"}, args...)...)
 	out, _ := cmd.CombinedOutput()
 	return string(out), cmd.ProcessState.ExitCode()
 }

@@ -1,6 +1,7 @@
 package e2e
 
 import (
+	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -36,4 +37,12 @@ func TestSecretsFromKubernetes(t *testing.T) {
 			assert.NotRegexp(t, "tulip|lotus|aster-", p.log())
 		})
 	}
+	t.Run("command line", func(t *testing.T) {
+		rotate("tulip-9042")
+		scrub := cli(t, "scrub", "--secrets-kubernetes", "orders", "--secrets-kubernetes-selector", "redact=true")
+		scrub.Env, scrub.Stdin = []string{"KUBECONFIG=" + kubeconfig}, strings.NewReader("tulip-9042 dHVsaXAtOTA0Mg==")
+		out, err := scrub.CombinedOutput()
+		require.NoError(t, err, "%s", out)
+		assert.Equal(t, both, string(out))
+	})
 }

@@ -99,6 +99,15 @@ func buildPlugin(dir, goFlags string) error {
 	return runTool("make", "-C", "..", "plugin", "BUILD="+dir, "GO_BUILD_FLAGS="+goFlags)
 }
 
+// cli is a run of a fresh build of flb-redact.
+func cli(t *testing.T, args ...string) *exec.Cmd {
+	dir := buildOnce(t, "cli", func(dir string) error {
+		_ = filepath.WalkDir("../cmd", func(string, fs.DirEntry, error) error { return nil }) // for go test's cache
+		return runTool("make", "-C", "..", "cli", "BUILD="+dir)
+	})
+	return exec.Command(dir+"/flb-redact", args...)
+}
+
 var (
 	buildsLock sync.Mutex
 	builds     = map[string]func() error{}
