@@ -88,6 +88,7 @@ func TestErrorsNameTheCauseAndNeverAValue(t *testing.T) {
 		"to http://§":                           "want stdout",
 		"to forward://u:§@h:1":                  "no user",
 		"to forward://h:§":                      "want host:port",
+		"to forward://h]:1":                     "want host:port",
 		"to forward://h:70000":                  "want a port",
 		"to file://§":                           "absolute path",
 		"to_ca_file §":                          "need to: forward+tls",

@@ -54,7 +54,7 @@ func setTo(s *Settings, value string) (err error) {
 func parseHostPort(text string) (string, error) {
 	text = strings.TrimSuffix(text, "/")
 	u, err := url.Parse("forward://" + text)
-	if err != nil || u.Hostname() == "" || strings.ContainsAny(text, "@/?#") {
+	if err != nil || u.Hostname() == "" || strings.ContainsAny(text, "@/?#") || strings.ContainsAny(u.Hostname(), "[]") {
 		return "", errors.New("want host:port after the scheme, with no user, password, path or query")
 	}
 	port := cmp.Or(u.Port(), defaultForwardPort)
