@@ -105,3 +105,30 @@ func TestDecodingIsBounded(t *testing.T) {
 		require.True(t, strings.HasPrefix(string(got), c.want), "%s gave %.80q", name, got)
 	}
 }
+
+func TestAListOfCharactersMayHoldItsOwnSeparators(t *testing.T) {
+	const plain = "hV7qLm2Xc9RtB4nZ"
+	inPython := strings.NewReplacer(`"'"`, `"'"`, `"\""`, `'"'`, `"`, `'`)
+	for _, sign := range `,;"'\ ]` {
+		for at := 1; at < len(plain); at++ {
+			value := plain[:at] + string(sign) + plain[at:]
+			r, items := mustNew(t, named{"S": value}, engine.Options{}), strings.Split(value, "")
+			inJSON, err := json.Marshal(items)
+			require.NoError(t, err)
+			var quoted []string
+			for _, item := range items {
+				one, _ := json.Marshal(item)
+				quoted = append(quoted, inPython.Replace(string(one)))
+			}
+			for text, want := range map[string]string{
+				string(inJSON):                             `["[redacted S]"]`,
+				"got " + string(inJSON):                    `got ["[redacted S]"]`,
+				"got [" + strings.Join(quoted, ", ") + "]": `got ['[redacted S]']`,
+				"got [" + strings.Join(items, ", ") + "]":  `got [[redacted S]]`,
+			} {
+				got, _ := checked(t, r, text)
+				require.Equal(t, want, got, text)
+			}
+		}
+	}
+}

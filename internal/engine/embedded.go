@@ -1,11 +1,9 @@
 package engine
 
 import (
-	"bytes"
 	"slices"
 	"sort"
 
-	"github.com/flb-redact/flb-redact/internal/engine/ascii"
 	"github.com/flb-redact/flb-redact/internal/engine/decode"
 	"github.com/flb-redact/flb-redact/internal/engine/fields"
 	"github.com/flb-redact/flb-redact/internal/engine/work"
@@ -188,22 +186,24 @@ func QuoteEach(dst, findings []Finding) []Finding {
 	return dst
 }
 
-var itemBytes = ascii.Digit.With("-")
-
-// toWholeItems makes each finding in a list of bytes start and end with a number. Two that come to touch become one.
+// toWholeItems makes each finding in a list of bytes start and end with an item. Two that come to touch become one.
 func toWholeItems(findings []Finding, list []byte) []Finding {
-	kept := findings[:0]
-	for _, f := range findings {
-		first := bytes.IndexAny(list[f.Start:f.End], "-0123456789")
-		if first < 0 {
-			continue
+	kept, rest, reach := findings[:0], findings, 0
+	for start, end := range jsonscan.Items(list) {
+		inner := Span{Start: start, End: end}
+		if list[start] == '"' {
+			inner = Span{Start: start + 1, End: end - 1}
 		}
-		last := f.Start + bytes.LastIndexAny(list[f.Start:f.End], "-0123456789")
-		f.Start, f.End = itemBytes.SkipBack(list, f.Start+first, len(list)), itemBytes.Skip(list, last, len(list))
-		if n := len(kept); n > 0 && f.Start < kept[n-1].End {
-			kept[n-1].End = f.End
-		} else {
-			kept = append(kept, f)
+		isTaken := reach > inner.Start
+		if isTaken {
+			kept[len(kept)-1].End = end
+		}
+		for ; len(rest) > 0 && rest[0].Start < inner.End; rest = rest[1:] {
+			f := rest[0]
+			if reach = max(reach, f.End); !isTaken && f.End > inner.Start {
+				f.Span = Span{Start: start, End: end}
+				kept, isTaken = append(kept, f), true
+			}
 		}
 	}
 	return kept

@@ -2,7 +2,10 @@
 // strings are spelled. Only a Validator checks anything: on other bytes the rest just promises to move forward.
 package jsonscan
 
-import "bytes"
+import (
+	"bytes"
+	"iter"
+)
 
 func isSeparator(c byte) bool { return c <= ' ' || c == ',' || c == ':' }
 
@@ -40,6 +43,22 @@ func StringEnd(data []byte, start int) (end int, escaped bool) {
 		}
 		if backslashes%2 == 0 {
 			return at + 1, bytes.IndexByte(data[start:at], '\\') >= 0
+		}
+	}
+}
+
+// Items yields where each number or string of a flat list starts and ends.
+func Items(list []byte) iter.Seq2[int, int] {
+	return func(yield func(start, end int) bool) {
+		for at := SkipSeparators(list, 1); at < len(list)-1; {
+			end := LiteralEnd(list, at)
+			if list[at] == '"' {
+				end, _ = StringEnd(list, at)
+			}
+			if end < 0 || !yield(at, end) {
+				return
+			}
+			at = SkipSeparators(list, end)
 		}
 	}
 }

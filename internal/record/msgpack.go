@@ -1,15 +1,16 @@
 package record
 
 import (
-	"bytes"
 	"encoding/binary"
 	"math"
 	"strconv"
+	"unicode/utf8"
 
 	"github.com/tinylib/msgp/msgp"
 
 	"github.com/flb-redact/flb-redact/internal/engine"
 	"github.com/flb-redact/flb-redact/internal/engine/fields"
+	"github.com/flb-redact/flb-redact/internal/jsonscan"
 )
 
 // The lead bytes that msgp has no names for outside itself.
@@ -154,7 +155,7 @@ func validate(data []byte, at, count, depth int) (end int, holds packed) {
 				if at, inside = validate(data, at, t.values(), depth-1); at < 0 {
 					return -1, 0
 				}
-				if holds |= inside; t.kind == kindArray && t.size >= fields.MinBytes && inside == number {
+				if holds |= inside; t.kind == kindArray && mayBeBytes(t.size, at-t.end, inside) {
 					holds |= byteList
 				}
 			}
@@ -164,6 +165,12 @@ func validate(data []byte, at, count, depth int) (end int, holds packed) {
 		return -1, 0
 	}
 	return at, holds
+}
+
+// mayBeBytes judges an array by its count of items, their size and what they hold.
+func mayBeBytes(count, size int, inside packed) bool {
+	const longestCharacter = 5 + utf8.UTFMax
+	return inside == number && count >= fields.MinBytes || inside == 0 && count >= fields.MinCharacters && size <= count*longestCharacter
 }
 
 func (messagePack) skip(data []byte, container token) int {
@@ -239,27 +246,46 @@ func (m messagePack) readContainer(into *fields.Record, data []byte, t token) in
 	return at
 }
 
-// readBytes returns the end of an array if it is one of bytes, or else 0.
+// readBytes returns the end of an array if it is one of bytes or of characters, or else 0.
 func readBytes(into *fields.Record, data []byte, array token) int {
-	if array.size < fields.MinBytes {
+	text, rest := into.Room, data[array.end:]
+	appendItem, fewest := appendByte, fields.MinBytes
+	if msgp.NextType(rest) == msgp.StrType {
+		appendItem, fewest = appendCharacter, fields.MinCharacters
+	}
+	if array.size < fewest {
 		return 0
 	}
-	text, rest := into.Room, data[array.end:]
 	for range array.size {
-		if kind := msgp.NextType(rest); kind != msgp.IntType && kind != msgp.UintType {
+		if text, rest = appendItem(append(text, ','), rest); text == nil {
 			return 0
 		}
-		n, after, err := msgp.ReadInt64Bytes(rest)
-		if err != nil || !fields.IsByte(n) {
-			return 0
-		}
-		text, rest = strconv.AppendInt(append(text, ','), n, 10), after
 	}
 	from := len(into.Room)
 	text = append(text, ']')
 	text[from], into.Room = '[', text
 	into.Add(fields.Bytes, 0, into.Room[from:], engine.Span{Start: array.start, End: len(data) - len(rest)})
 	return len(data) - len(rest)
+}
+
+// appendByte appends the item that data starts with, as JSON. It returns nil if that is no byte.
+func appendByte(dst, data []byte) (_, rest []byte) {
+	if kind := msgp.NextType(data); kind != msgp.IntType && kind != msgp.UintType {
+		return nil, nil
+	}
+	n, rest, err := msgp.ReadInt64Bytes(data)
+	if err != nil || !fields.IsByte(n) {
+		return nil, nil
+	}
+	return strconv.AppendInt(dst, n, 10), rest
+}
+
+func appendCharacter(dst, data []byte) (_, rest []byte) {
+	char, rest, err := msgp.ReadStringZC(data)
+	if err != nil || !fields.IsCharacter(char) {
+		return nil, nil
+	}
+	return jsonscan.AppendQuoted(dst, char, jsonscan.KeepInvalid), rest
 }
 
 func (messagePack) appendString(dst, text []byte) []byte {
@@ -292,16 +318,17 @@ func appendStringHeader(dst []byte, size uint32) []byte {
 }
 
 func (messagePack) appendList(dst, list []byte) []byte {
-	dst = msgp.AppendArrayHeader(dst, uint32(bytes.Count(list, []byte(","))+1))
-	for item := range bytes.SplitSeq(list[1:len(list)-1], []byte(",")) {
-		if item[0] == '"' {
-			dst = msgp.AppendStringFromBytes(dst, item[1:len(item)-1])
+	var items []byte
+	count := uint32(0)
+	for start, end := range jsonscan.Items(list) {
+		if count++; list[start] == '"' {
+			items = msgp.AppendStringFromBytes(items, jsonscan.AppendUnescaped(nil, list[start+1:end-1]))
 		} else {
-			n, _ := strconv.Atoi(string(item))
-			dst = msgp.AppendInt(dst, n)
+			n, _ := strconv.Atoi(string(list[start:end]))
+			items = msgp.AppendInt(items, n)
 		}
 	}
-	return dst
+	return append(msgp.AppendArrayHeader(dst, count), items...)
 }
 
 func (m messagePack) addMembers(edits *edits, _ []byte, to token, end int, packed []byte) {

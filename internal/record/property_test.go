@@ -54,13 +54,20 @@ func (g generator) value(depth int) string {
 		}
 		return "[" + strings.Join(elements, ",") + "]"
 	case n == 4:
-		return pick(g, []string{"1", "123", "482133", "48213377", "true", "null", "[86,113,55,109,84,122]", quote(g.object(3))})
+		return pick(g, []string{"1", "123", "482133", "48213377", "true", "null", "[86,113,55,109,84,122]", `["x","t","u","l","i","p","-","9","0","4","2","é"]`, quote(g.object(3))})
 	case n == 5:
 		return quote(cases.Unmark(pick(g, g.examples)))
 	case n < 8:
 		return quote(pick(g, generatedNames))
 	}
 	return quote(pick(g, generatedValues))
+}
+
+// onceWrong are generated records that are too rare to come up each time.
+var onceWrong = []string{
+	`{"client":{"key":"Value","args":"--token"}}`,
+	`{"client":{"Name":"{\"user[password]\":\"demo\"}","Value":["swordfish","203.0.113.44"]}}`,
+	`{"input":{"grant_type":"{\"password\":\"mot de passe\",\"value\":\"用户密码\"}","old":["first name"],"secrets":true}}`,
 }
 
 // eachRecord visits every example of a rule, the shared cases, and generated records.
@@ -74,6 +81,9 @@ func eachRecord(t *testing.T, visit func(body string)) {
 	}
 	for _, c := range cases.Shapes(t) {
 		visit(string(c.In[0]))
+	}
+	for _, body := range onceWrong {
+		visit(body)
 	}
 	for range 4000 {
 		visit(g.object(0))

@@ -1,7 +1,7 @@
 package decode
 
 import (
-	"bytes"
+	"slices"
 	"unicode/utf8"
 
 	"github.com/flb-redact/flb-redact/internal/engine/ascii"
@@ -9,7 +9,7 @@ import (
 )
 
 // characters is a list of single characters: [h, V, 7], ['h', 'V', '7'], or what od -c prints.
-// Any of them may be a separator too, so the gap after the clue's first is what is expected between all.
+// Any of them may be a separator too, so the usual one of the clue's gaps is what is expected between all.
 type characters struct{}
 
 var characterGap = ascii.Space.With(`,;"'`)
@@ -36,45 +36,60 @@ func (c characters) start(text []byte, clue, floor int) int {
 }
 
 func (characters) read(o *output, text []byte, at, clue int) (end int) {
-	first, ok := character(text, clue)
-	second, _ := skipGap(text, first.end, characterGap)
-	if !ok || second == first.end {
+	gap := usualGap(text, clue)
+	if len(gap) == 0 {
 		return at
 	}
-	gap := text[first.end:second]
-	it, ok := character(text, at)
+	it, ok := character(text, at, gap)
 	for end = at; ok; {
 		for _, c := range it.bytes[:it.size] {
 			if !o.put(c, at, it.end) {
 				return it.end
 			}
 		}
-		if end, ok = it.end, false; bytes.HasPrefix(text[end:], gap) {
+		if end, ok = it.end, false; startsWithGap(text[end:], gap) {
 			at = end + len(gap)
-			it, ok = character(text, at)
+			it, ok = character(text, at, gap)
 		}
 		// A space is an item only if the gap follows it too, and not more indentation.
-		if !ok || characterGap[it.bytes[0]] && !bytes.HasPrefix(text[it.end:], gap) {
-			at, it, ok = characterAfterAnyGap(o, text, end)
+		if !ok || characterGap[it.bytes[0]] && !startsWithGap(text[it.end:], gap) {
+			var breaksLine bool
+			if at, breaksLine = skipGap(text, end, characterGap); breaksLine {
+				at = octals.pastOffset(o, text, at)
+			}
+			it, ok = character(text, at, gap)
+			ok = ok && at > end
 		}
 	}
 	return end
 }
 
-// characterAfterAnyGap is for a list that goes on in another line, or that quotes one item in another way.
-func characterAfterAnyGap(o *output, text []byte, end int) (at int, it item, ok bool) {
-	at, breaksLine := skipGap(text, end, characterGap)
-	if breaksLine {
-		at = octals.pastOffset(o, text, at)
-	} else if quoted := text[end:at]; bytes.Contains(quoted, []byte(`"'"`)) { // Python's
-		at = end + bytes.Index(quoted, []byte(`"'"`)) + 1
+// usualGap is the shortest that comes twice, since a bracket has a shorter one after it, and an item that is a separator hides in a longer one.
+func usualGap(text []byte, at int) []byte {
+	gaps := make([][]byte, 0, TokenCount-1)
+	for len(gaps) < cap(gaps) {
+		it, ok := character(text, at, nil)
+		if at, _ = skipGap(text, it.end, characterGap); !ok || at == it.end {
+			break
+		}
+		gaps = append(gaps, text[it.end:at])
 	}
-	it, ok = character(text, at)
-	return at, it, ok && at > end
+	slices.SortFunc(gaps, func(a, b []byte) int { return len(a) - len(b) })
+	for i := 1; i < len(gaps); i++ {
+		if len(gaps[i]) == len(gaps[i-1]) {
+			return gaps[i]
+		}
+	}
+	return nil
+}
+
+// startsWithGap takes one quote for the other, as Python does round "'".
+func startsWithGap(text, gap []byte) bool {
+	return len(text) >= len(gap) && slices.EqualFunc(text[:len(gap)], gap, func(a, b byte) bool { return a == b || ascii.Quote[a] && ascii.Quote[b] })
 }
 
 // character reads one that no letter or digit follows. od -c gives a byte that is not ASCII in octal.
-func character(text []byte, at int) (it item, ok bool) {
+func character(text []byte, at int, gap []byte) (it item, ok bool) {
 	if at >= len(text) {
 		return item{end: at}, false
 	}
@@ -84,10 +99,12 @@ func character(text []byte, at int) (it item, ok bool) {
 	_, size := utf8.DecodeRune(text[at:])
 	it = item{size: uint8(size), end: at + size}
 	copy(it.bytes[:], text[at:it.end])
-	// A backslash before a space or a comma is an item, and no escape.
+	// A backslash before a space or a comma is an item, and no escape. The one in "\\" escapes no quote.
 	if c := ascii.Byte(text, at+1); text[at] == '\\' && c != ' ' && c != ',' {
-		reading := escape.Layered(text, at, escape.MaxDepth)
-		it.size, it.end = uint8(copy(it.bytes[:], reading.Bytes())), reading.End
+		for depth := 1; depth <= escape.MaxDepth && (depth == 1 || gap == nil || !startsWithGap(text[it.end:], gap)); depth++ {
+			reading := escape.Layered(text, at, depth)
+			it.size, it.end = uint8(copy(it.bytes[:], reading.Bytes())), reading.End
+		}
 	}
 	return it, it.size > 0 && !ascii.Alnum.At(text, it.end)
 }

@@ -20,14 +20,17 @@ const (
 	Constant Kind = iota // true or false; null has no text
 	Fraction             // a number that is not whole, which only its name can give away
 	Number
-	Bytes // a list of numbers that are each a byte, with a JSON list as its text
+	Bytes // a list of numbers that are each a byte, or of strings that are each a character, with a JSON list as its text
 	Text
 	List
 	Map
 )
 
-// MinBytes is the shortest list that is read as Bytes.
-const MinBytes = 4
+// The shortest lists that are read as Bytes.
+const (
+	MinBytes      = 4
+	MinCharacters = 8
+)
 
 // MaxNodes bounds a record's memory. Readers stop past it.
 const MaxNodes = 1 << 21

@@ -2,6 +2,7 @@ package fields
 
 import (
 	"bytes"
+	"unicode/utf8"
 
 	"github.com/flb-redact/flb-redact/internal/engine/span"
 	"github.com/flb-redact/flb-redact/internal/jsonscan"
@@ -18,7 +19,7 @@ func (r *Record) ReadJSON(data []byte, flags Flags) bool {
 			r.Add(Map, flags, nil, span.Span{Start: at})
 			at++
 		case '[':
-			if at = bytesEnd(data, at); at > start {
+			if at = max(bytesEnd(data, at), charactersEnd(data, at)); at > start {
 				r.Add(Bytes, flags, data[start:at], span.Span{Start: start, End: at})
 			} else {
 				r.Add(List, flags, nil, span.Span{Start: at})
@@ -81,6 +82,31 @@ func bytesEnd(data []byte, open int) int {
 		at = jsonscan.SkipSeparators(data, end)
 	}
 	return at + 1
+}
+
+// charactersEnd is bytesEnd for a list of characters.
+func charactersEnd(data []byte, open int) int {
+	var room [longestEscape]byte
+	at := jsonscan.SkipSeparators(data, open+1)
+	for count := 0; data[at] != ']' || count < MinCharacters; count++ {
+		if data[at] != '"' {
+			return open
+		}
+		end, _ := jsonscan.StringEnd(data, at)
+		if spelled := data[at+1 : end-1]; len(spelled) > len(room) || !IsCharacter(jsonscan.AppendUnescaped(room[:0], spelled)) {
+			return open
+		}
+		at = jsonscan.SkipSeparators(data, end)
+	}
+	return at + 1
+}
+
+const longestEscape = len(`\ud83d\ude00`)
+
+// IsCharacter reports whether a text is one.
+func IsCharacter(text []byte) bool {
+	char, size := utf8.DecodeRune(text)
+	return char != utf8.RuneError && size == len(text)
 }
 
 // IsByte reports whether a number is a byte, signed or not.

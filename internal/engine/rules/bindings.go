@@ -4,8 +4,10 @@ import (
 	"bytes"
 	"slices"
 
+	"github.com/flb-redact/flb-redact/internal/engine/ascii"
 	"github.com/flb-redact/flb-redact/internal/engine/fields"
 	"github.com/flb-redact/flb-redact/internal/engine/names"
+	"github.com/flb-redact/flb-redact/internal/jsonscan"
 	"github.com/flb-redact/flb-redact/internal/label"
 )
 
@@ -121,7 +123,7 @@ func (b *Binder) bindsNothing(c int) bool {
 // meaningOf reads a node as a name. A secret's name says nothing of it: the value of [redacted DB_PASSWORD] is no password.
 func (b *Binder) meaningOf(node int) names.Meaning {
 	n := &b.record.Nodes[node]
-	if n.Is(fields.Skipped) {
+	if n.Is(fields.Skipped) || opensJSON(n.Text) {
 		return names.Meaning{}
 	}
 	text := n.Text[max(0, len(n.Text)-2*label.MaxName):]
@@ -129,6 +131,12 @@ func (b *Binder) meaningOf(node int) names.Meaning {
 		text = label.After(text)
 	}
 	return b.set.names.Of(text)
+}
+
+// opensJSON is true of a text that is no name, though its last words may be one until a label takes their place.
+func opensJSON(text []byte) bool {
+	start := ascii.Space.Skip(text, 0, len(text))
+	return ascii.Has(text, start, `{"`) || ascii.Has(text, start, `["`) || ascii.Has(text, start, `[{`)
 }
 
 func (b *Binder) container(c int) {
@@ -222,7 +230,7 @@ func (b *Binder) inherit(outer Binding, m member) (kind names.Kind, loose bool) 
 	return names.Likely, true
 }
 
-// joinedKind reads {"client": {"ip": …}} as client.ip.
+// joinedKind reads {"client": {"ip": …}} as client.ip. A credential's name has to say so by itself, as it does for the prefilter.
 func (b *Binder) joinedKind(outer Binding, m member) names.Kind {
 	if outer.Name < 0 || outer.kind.IsHeader() {
 		return names.Unknown
@@ -232,17 +240,32 @@ func (b *Binder) joinedKind(outer Binding, m member) names.Kind {
 		return names.Unknown
 	}
 	b.joined = append(append(append(b.joined[:0], first...), '.'), last...)
-	kind, _ := b.set.names.OfWords(b.joined)
-	return kind
+	if kind, _ := b.set.names.OfWords(b.joined); !kind.IsCredential() {
+		return kind
+	}
+	return names.Unknown
 }
 
 // bytes takes a list of bytes under a credential's name as one value.
 func (b *Binder) bytes(node int) {
 	own, text := &b.bindings[node], b.record.Nodes[node].Text
 	const shortestKey = 16
-	if own.kind.IsCredential() && (own.kind <= names.Token && own.kind != names.Secrets || bytes.Count(text, []byte(",")) >= shortestKey-1) {
+	if own.kind.IsCredential() && (own.kind <= names.Token && own.kind != names.Secrets || bytes.Count(text, []byte(",")) >= shortestKey-1) || own.takesItem(text) {
 		own.from, own.to = 1, int32(len(text)-1)
 	} else {
 		own.set(names.Unknown)
 	}
+}
+
+// takesItem reports whether an item of a list of bytes would go by itself, as it would once a label has broken the list up.
+func (b Binding) takesItem(list []byte) bool {
+	if b.kind == names.Unknown {
+		return false
+	}
+	for start, end := range jsonscan.Items(list) {
+		if b.kind.IsHeader() || b.key(nil).accepts(bytes.Trim(list[start:end], `"`)) {
+			return true
+		}
+	}
+	return false
 }
