@@ -117,10 +117,6 @@ func (r *Redactor) Knows(name []byte) bool {
 	return r.rules.Knows(name)
 }
 
-// ContainsLabel reports whether text holds a label, known or not, plain or escaped.
-// Such text was copied from redacted output, and is no real value.
-func ContainsLabel(text []byte) bool { return IndexLabel(text) >= 0 }
-
 // IndexLabel returns the place of the first label in text, or -1.
 func IndexLabel(text []byte) int {
 	word := []byte(label.Prefix[1 : len(label.Prefix)-1]) // no encoder escapes letters

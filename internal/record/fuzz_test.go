@@ -96,7 +96,7 @@ func requireOnlyMatchesChanged(t *testing.T, before, after []string, result reco
 	for i, token := range after {
 		if token != before[i] {
 			changed++
-			require.True(t, token == "raw \xc0" || token == "raw null" || engine.ContainsLabel([]byte(token)), "%q became %q", before[i], token)
+			require.True(t, token == "raw \xc0" || token == "raw null" || engine.IndexLabel([]byte(token)) >= 0, "%q became %q", before[i], token)
 			if kept, _, _ := strings.Cut(token, "[redacted "); strings.HasPrefix(before[i], "text ") && utf8.ValidString(before[i]) {
 				require.True(t, strings.HasPrefix(before[i], strings.TrimRight(kept, "\ufffd")), "%q became %q", before[i], token)
 			}

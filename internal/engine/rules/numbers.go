@@ -67,14 +67,15 @@ func numberAt(text []byte, at int) (builtinID, Span) {
 	return noRule, Span{}
 }
 
-// isID reports an unbroken number under a name such as trace_id. One in ten of those has a card's checksum.
+// isID reports an unbroken number under a name such as trace_id. One in ten of those has a card's checksum, and every IMEI does.
 func (s *search) isID(number Span) bool {
 	name := s.name
 	if end := beforeValue.SkipBack(s.Text, number.Start, 6); end > 0 {
 		name = s.Text[names.Bytes.SkipBack(s.Text, end, names.MaxLength):end]
 	}
-	return ascii.Digit.All(s.at(number)) &&
-		(holdsAny(name, traceWords) || s.set.names.Of(name).Is(names.Describing|names.Counting) && holdsAny(name, idWords) && !holdsAny(name, cardWords))
+	m := s.set.names.Of(name)
+	return ascii.Digit.All(s.at(number)) && (holdsAny(name, traceWords) || m.Kind == names.DeviceID && s.set.has(deviceID) ||
+		m.Is(names.Describing|names.Counting) && holdsAny(name, idWords) && !holdsAny(name, cardWords))
 }
 
 var (
