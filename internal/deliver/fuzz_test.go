@@ -8,6 +8,9 @@ import (
 
 	"github.com/stretchr/testify/require"
 	"github.com/tinylib/msgp/msgp"
+
+	"github.com/flb-redact/flb-redact/internal/engine"
+	"github.com/flb-redact/flb-redact/internal/record"
 )
 
 func FuzzAcknowledgement(f *testing.F) {
@@ -40,7 +43,17 @@ func FuzzChunksLoseNoRecord(f *testing.F) {
 		}
 		return all
 	}
+	redactor, err := engine.New(nil, engine.Options{Rules: []string{"none"}})
+	require.NoError(f, err)
+	walker, err := record.NewWalker(record.Config{})
+	require.NoError(f, err)
 	f.Fuzz(func(t *testing.T, batch []byte, limit uint8) {
+		// As in the plugin, the walker has made a record of any damaged bytes.
+		walker.Batch(redactor, nil, batch, func(result record.Result) {
+			if result.Out != nil {
+				batch = bytes.Clone(result.Out)
+			}
+		})
 		for _, fold := range []bool{false, true} {
 			simple := simplify(batch, fold)
 			require.Len(t, records(simple), len(records(batch)))
