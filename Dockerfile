@@ -3,7 +3,7 @@
 ARG FLUENT_BIT_VERSION=5.1.1
 
 # Debian 12 has the glibc of the oldest image that the manual lists.
-FROM golang:1.26-bookworm AS build
+FROM golang:1.27-bookworm AS build
 WORKDIR /src
 COPY go.mod go.sum ./
 RUN go mod download

@@ -5,7 +5,7 @@ import (
 	"io"
 	"strings"
 
-	"github.com/go-json-experiment/json/jsontext"
+	"encoding/json/jsontext"
 )
 
 var errBadJSON = errors.New("this is not valid JSON (which has no comments, single quotes or trailing commas)")

@@ -59,7 +59,7 @@ func TestReleasedRecordsOpen(t *testing.T) {
 
 func TestReleasedConfigurationsKeepTheirOptions(t *testing.T) {
 	inRelease(t)
-	for _, name := range strings.Fields("aggregator.yaml classic.conf helm-values.yaml node-agent.yaml otlp.yaml output.yaml") {
+	for name := range strings.FieldsSeq("aggregator.yaml classic.conf helm-values.yaml node-agent.yaml otlp.yaml output.yaml") {
 		got := cli("", "check", "--no-sources", "--config", "conf/"+name)
 		assert.NotEqual(t, exitError, got.status, "%s: %v", name, got)
 		assert.Contains(t, got.stdout, "the options are in order", name)

@@ -13,7 +13,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/go-json-experiment/json/jsontext"
+	"encoding/json/jsontext"
 	"github.com/spf13/pflag"
 
 	"github.com/flb-redact/flb-redact/internal/display"

@@ -1,6 +1,6 @@
 module github.com/flb-redact/flb-redact/e2e/otel
 
-go 1.26.0
+go 1.27.0
 
 require (
 	go.opentelemetry.io/otel v1.48.0

@@ -31,7 +31,7 @@ func (l *listing) addOperand(path, name string) {
 	if path == Stdin {
 		stdin, _ := l.Stdin.(*os.File)
 		if info, err = stdin.Stat(); err != nil {
-			l.files = append(l.files, diskFile{member: member{place: path}, size: -1})
+			l.files = append(l.files, diskFile{place: path, size: -1})
 			return
 		}
 	}
@@ -56,11 +56,11 @@ func (l *listing) addOperand(path, name string) {
 }
 
 func (l *listing) addFailure(path string, err error) {
-	l.files = append(l.files, diskFile{member: member{place: path, mode: fs.ModeIrregular}, err: err})
+	l.files = append(l.files, diskFile{place: path, mode: fs.ModeIrregular, err: err})
 }
 
 func (l *listing) addFile(path, name string, info fs.FileInfo) {
-	f := diskFile{member: member{place: path, name: name, mode: info.Mode().Perm(), modified: info.ModTime()}, size: -1}
+	f := diskFile{place: path, name: name, mode: info.Mode().Perm(), modified: info.ModTime(), size: -1}
 	if info.Mode().IsRegular() {
 		f.size = info.Size()
 	}
@@ -75,7 +75,7 @@ func (l *listing) addFolder(top root, path, name string, info fs.FileInfo) {
 	if err != nil {
 		l.addFailure(path, err)
 	} else if len(children) == 0 && name != "" { // else its members make it, and show its name
-		l.files = append(l.files, diskFile{member: member{place: path, name: name, mode: info.Mode()}})
+		l.files = append(l.files, diskFile{place: path, name: name, mode: info.Mode()})
 	}
 	for _, child := range children {
 		// Not filepath.Join, which would take a ".." after a link for the link's own folder.
@@ -115,7 +115,7 @@ func (l *listing) addLink(top root, path, name string) {
 		l.Warn(path, "left out: the link leads nowhere")
 	case filepath.IsLocal(inside):
 		target, _ = filepath.Rel(filepath.Dir(name), filepath.Join(top.name, inside))
-		l.files = append(l.files, diskFile{member: member{place: path, name: name, mode: fs.ModeSymlink, target: target}})
+		l.files = append(l.files, diskFile{place: path, name: name, mode: fs.ModeSymlink, target: target})
 	case l.rename == nil && info.Mode().IsRegular() && !os.SameFile(info, l.output):
 		l.addFile(path, name, info)
 	default:

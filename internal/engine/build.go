@@ -86,7 +86,7 @@ func (r ref) pack() scan.Ref {
 func unpack(packed scan.Ref) ref {
 	part := func(from, to int) int { return int(packed & (1<<to - 1) >> from) }
 	return ref{
-		Anchor: forms.Anchor{Offset: part(offsetAt, needleAt), Finds: forms.Part(part(findsAt, offsetAt))},
+		Offset: part(offsetAt, needleAt), Finds: forms.Part(part(findsAt, offsetAt)),
 		value:  int(packed >> valueAt),
 		needle: part(needleAt, valueAt),
 		owner:  owner(part(0, findsAt)),

@@ -172,7 +172,7 @@ func (s *search) liftNode(own []Finding, host int32) {
 	}
 }
 
-func quoteAt(at int) Finding { return Finding{Span: Span{Start: at, End: at}, Action: Quote} }
+func quoteAt(at int) Finding { return Finding{Start: at, End: at, Action: Quote} }
 
 // QuoteEach appends findings that each stand for whole values of JSON, with quotes round those that replace.
 func QuoteEach(dst, findings []Finding) []Finding {

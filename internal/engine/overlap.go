@@ -100,7 +100,7 @@ func (p *pass) paint(matches []rules.Match, taken []Span) {
 				end, next = taken[0].Start, taken[0].End
 			}
 			if at < end {
-				p.findings = append(p.findings, Finding{Span: Span{Start: at, End: end}, rule: m.Rule})
+				p.findings = append(p.findings, Finding{Start: at, End: end, rule: m.Rule})
 			}
 			at = next
 		}

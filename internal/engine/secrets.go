@@ -154,9 +154,9 @@ func (p *pass) findByKey(key []byte) {
 	text := p.reader.Text
 	for _, v := range p.byKey[string(lower)] {
 		if string(text) == v.Text {
-			p.findings = append(p.findings, Finding{Span: Span{End: len(text)}, value: v, fit: match.Verbatim})
+			p.findings = append(p.findings, Finding{End: len(text), value: v, fit: match.Verbatim})
 		} else if bytes.EqualFold(text, []byte(v.Text)) {
-			p.findings = append(p.findings, Finding{Span: Span{End: len(text)}, value: v, fit: match.Recased})
+			p.findings = append(p.findings, Finding{End: len(text), value: v, fit: match.Recased})
 		}
 	}
 }

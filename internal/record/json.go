@@ -17,7 +17,7 @@ func (jsonSyntax) token(data []byte, at int) token {
 	if at == len(data) {
 		return token{}
 	}
-	t := token{form: form{kind: kindNumber, head: 1}, start: at, end: at + 1}
+	t := token{kind: kindNumber, head: 1, start: at, end: at + 1}
 	switch data[at] {
 	case '"':
 		end, escaped := jsonscan.StringEnd(data, at)

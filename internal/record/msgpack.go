@@ -48,13 +48,13 @@ func (messagePack) token(data []byte, at int) token {
 	)
 	switch {
 	case lead&0xe0 == leadFixStr && int(lead&0x1f) < len(rest):
-		return token{form: form{kind: kindString, head: 1}, start: at, end: at + 1 + int(lead&0x1f)}
+		return token{kind: kindString, head: 1, start: at, end: at + 1 + int(lead&0x1f)}
 	case lead&0xf0 == leadFixMap:
-		return token{form: form{kind: kindMap, head: 1}, start: at, end: at + 1, size: int(lead & 0x0f)}
+		return token{kind: kindMap, head: 1, start: at, end: at + 1, size: int(lead & 0x0f)}
 	case lead == leadStr8 && len(rest) > 1 && int(rest[1])+1 < len(rest):
-		return token{form: form{kind: kindString, head: 2}, start: at, end: at + 2 + int(rest[1])}
+		return token{kind: kindString, head: 2, start: at, end: at + 2 + int(rest[1])}
 	case lead == leadMap32 && len(rest) >= 5: // Fluent Bit's own encoder writes no other
-		return token{form: form{kind: kindMap, head: 5}, start: at, end: at + 5, size: int(binary.BigEndian.Uint32(rest[1:]))}
+		return token{kind: kindMap, head: 5, start: at, end: at + 5, size: int(binary.BigEndian.Uint32(rest[1:]))}
 	case lead >= leadExt8 && lead <= leadExt32, lead >= leadFixExt1 && lead <= leadFixExt16:
 		t.kind = kindExtension
 		if rest, err = msgp.Skip(rest); err == nil {
@@ -103,7 +103,7 @@ func (messagePack) cutText(data []byte, at int) token {
 	default:
 		return token{}
 	}
-	return token{form: form{kind: kindString, head: uint8(min(head, len(data)-at))}, start: at, end: len(data)}
+	return token{kind: kindString, head: uint8(min(head, len(data)-at)), start: at, end: len(data)}
 }
 
 // extensionHeader is the number of bytes before an extension's payload. The last is its type.

@@ -6,7 +6,7 @@ import (
 	"math"
 	"strconv"
 
-	"github.com/go-json-experiment/json/jsontext"
+	"encoding/json/jsontext"
 	"github.com/tinylib/msgp/msgp"
 
 	"github.com/flb-redact/flb-redact/internal/jsonscan"

@@ -148,7 +148,7 @@ func (d *Decoder) read(row, start, clue int, carried string) *Run {
 	e := encodings[row].encoding
 	d.out = output{mode: keeping, data: append(d.out.data[:0], carried...), rest: span.Span{Start: start, End: len(d.text)}, places: d.out.places}
 	end := e.read(&d.out, d.text, start, clue)
-	d.run = Run{Span: span.Span{Start: start, End: end}, Data: d.out.data, Carried: len(carried), encoding: e, clue: clue}
+	d.run = Run{Start: start, End: end, Data: d.out.data, Carried: len(carried), encoding: e, clue: clue}
 	return &d.run
 }
 

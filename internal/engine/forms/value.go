@@ -50,7 +50,7 @@ func Collect(secrets []registry.Secret, credentials func(string) []string) ([]Va
 	var inside []Value
 	summaries := make([]Summary, len(secrets))
 	for i, s := range secrets {
-		v, d := Value{Spec: Spec{Text: s.Value, Scope: scopeOf(s.Name, s.Value)}, Label: s.Name}, deriver{secret: s, credentials: credentials}
+		v, d := Value{Text: s.Value, Scope: scopeOf(s.Name, s.Value), Label: s.Name}, deriver{secret: s, credentials: credentials}
 		if v.Scope != Nowhere {
 			v.WholeOnly = d.lookInside(s.Value, registered, 0)
 		}

@@ -63,7 +63,7 @@ func (d *dump) begin(s *search, stretch Span) {
 	d.leftRoot = -1
 	d.record.Reset()
 	d.record.Begin(fields.Root(0))
-	d.open(stretch.Start, frame{layout: layout{indent: -1, column: -1}})
+	d.open(stretch.Start, frame{indent: -1, column: -1})
 }
 
 func (d *dump) top() *frame { return &d.frames[len(d.frames)-1] }

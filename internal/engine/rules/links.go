@@ -43,7 +43,7 @@ func (s *search) oauthCode(start, at int) {
 
 // parameter returns the value at a place, of the parameter that starts at another.
 func (s *search) parameter(name, value int) Span {
-	return Span{Start: value, End: s.wordEnd(value, afterEquals, s.wrapAround(key{Span: Span{Start: name}}, value-1))}
+	return Span{Start: value, End: s.wordEnd(value, afterEquals, s.wrapAround(key{Start: name}, value-1))}
 }
 
 var (

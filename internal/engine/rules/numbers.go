@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"encoding/binary"
 	"math/bits"
+	"slices"
 
 	"github.com/flb-redact/flb-redact/internal/engine/ascii"
 	"github.com/flb-redact/flb-redact/internal/engine/names"
@@ -195,8 +196,8 @@ var issuers = []struct{ from, to, shortest, longest int }{
 
 func isCard(number []byte) bool {
 	sum, length := 0, 0
-	for i := len(number) - 1; i >= 0; i-- {
-		if d := int(number[i] - '0'); d <= 9 {
+	for _, n := range slices.Backward(number) {
+		if d := int(n - '0'); d <= 9 {
 			d <<= length % 2
 			sum, length = sum+d/10+d%10, length+1
 		}

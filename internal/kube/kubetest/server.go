@@ -87,7 +87,7 @@ func (s *Server) ready() bool {
 		if _, err := os.Stat(s.path("apiserver.key")); err != nil {
 			return false
 		}
-		client, err := rest.HTTPClientFor(&rest.Config{BearerToken: s.adminToken, TLSClientConfig: rest.TLSClientConfig{CAFile: s.path("apiserver.crt")}})
+		client, err := rest.HTTPClientFor(&rest.Config{BearerToken: s.adminToken, CAFile: s.path("apiserver.crt")})
 		require.NoError(s.t, err)
 		s.http = client
 	}

@@ -1,6 +1,6 @@
 module github.com/flb-redact/flb-redact/internal/engine/scan/kernel/generate
 
-go 1.26.0
+go 1.27.0
 
 replace github.com/flb-redact/flb-redact => ../../../../..
 
