@@ -56,20 +56,23 @@ func (p *pass) salvage(raw []byte) []byte {
 // Raw text alone would miss a packed number, a field named like a credential, and a short
 // secret whose length byte happens to be a letter.
 func (p *pass) scanTokens() {
+	// Only the text that goes on may leave something open, since a later stage sees no more than that.
+	var stream engine.Stream
+	stream.Set(&p.stream)
 	var key []byte
 	elements := 0 // that still take the key
 	for at := 0; ; {
 		t := p.token(at)
 		switch t.kind {
 		case kindInvalid:
-			p.scanToken(p.syntax.cutText(p.data, at), key)
+			p.scanToken(p.syntax.cutText(p.data, at), key, &stream)
 			return
 		case kindArray:
 			elements = t.size
 		case kindMap, kindClose:
 			key, elements = nil, 0
 		default:
-			p.scanToken(t, key)
+			p.scanToken(t, key, &stream)
 			if elements > 1 || elements < 0 {
 				elements--
 				break
@@ -83,15 +86,15 @@ func (p *pass) scanTokens() {
 	}
 }
 
-func (p *pass) scanToken(t token, key []byte) {
-	n := fields.Node{Kind: fields.Text, Span: engine.Span{Start: t.start, End: t.end}}
+func (p *pass) scanToken(t token, key []byte, stream *engine.Stream) {
+	n := fields.Node{Kind: fields.Text, Start: t.start, End: t.end}
 	switch t.kind {
 	case kindInvalid, kindConstant:
 		return
 	case kindNumber:
 		n.Kind = fields.Number
 	}
-	findings := p.findAlone(p.text(t), key, n.Kind, 0, &p.stream)
+	findings := p.findAlone(p.text(t), key, n.Kind, 0, stream)
 	if p.list(findings); engine.Rewrites(findings) {
 		p.replace(t, &n, findings, nil)
 	}

@@ -50,10 +50,14 @@ func (p *pass) readKey(i int) {
 // findAlone searches a text that is no field of the record. The findings last until the next call.
 func (p *pass) findAlone(text, key []byte, kind fields.Kind, flags fields.Flags, stream *engine.Stream) []engine.Finding {
 	p.alone.Reset()
-	if p.alone.Begin(fields.Root(int(InBody))); key != nil {
+	if p.alone.Begin(fields.Root(int(InBody))); key == nil {
+		p.alone.Add(kind, flags, text, engine.Span{})
+	} else { // in a map, so that a stream knows it for the field of that name
+		p.alone.Add(fields.Map, 0, nil, engine.Span{})
 		p.alone.Add(fields.Text, fields.IsKey|fields.Ignored, key, engine.Span{})
+		p.alone.Add(kind, flags, text, engine.Span{})
+		p.alone.Close(0)
 	}
-	p.alone.Add(kind, flags, text, engine.Span{})
 	p.aloneFound = p.redactor.Find(p.aloneFound[:0], &p.alone, stream)
 	return p.aloneFound
 }

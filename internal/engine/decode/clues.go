@@ -41,7 +41,7 @@ var numberBytes = ascii.Hex.With("xX-")
 func mayBeItem(text []byte, end int) bool {
 	last, second, third := text[end-1], ascii.Byte(text, end-2), ascii.Byte(text, end-3)
 	if Separator[second] {
-		return ascii.Alnum[last]
+		return ascii.Alnum[last] || text[end] == 0 // signs in a row are a table's frame, unless they are UTF-16
 	}
 	return ascii.Hex[last] && numberBytes[second] && (Separator[third] || numberBytes[third]) || last >= 0x80 && Separator[third]
 }
