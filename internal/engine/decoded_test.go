@@ -35,6 +35,9 @@ func TestTheCasesOfForms(t *testing.T) {
 }
 
 // What the programs named print, for the most part.
+// packed pads a text, or gzip would store it as it is, and one decoding would be spared.
+func packed(text string) string { return b64(gzipOf(text + strings.Repeat(" ", 500))) }
+
 func TestDecoding(t *testing.T) {
 	const value = "hV7qLm2Xc9RtB4nZ"
 	runExamples(t, mustNew(t, named{"S": value, "LONG": random + "Ue2Ri8Ok5Nx1Mz7Q"}, noRules), []example{
@@ -57,7 +60,8 @@ func TestDecoding(t *testing.T) {
 		{"gzip in hex", "z=" + hex.EncodeToString([]byte(gzipOf("pw "+value))), "z=" + label},
 		{"gzip, cut short", b64(gzipOf("pw " + value + random + random))[:80] + "...", label + "..."},
 		{"base64 after a path", "GET /api/v1/" + b64(b64(value)) + " 200", "GET /api/v1/" + label + " 200"},
-		{"four deep is too deep", b64(gzipOf(b64(gzipOf(b64(gzipOf(b64(gzipOf(value)))))))), same},
+		{"four deep is too deep", packed(packed(packed(packed(value)))), same},
+		{"three deep is not", packed(packed(packed(value))), label},
 		{"a head among other numbers", "104 86 55 113 76 109 50 88 99 57 0 0 0 1 2", label + " 0 0 0 1 2"},
 	})
 }
