@@ -15,6 +15,7 @@ import (
 	"testing"
 
 	"encoding/json/jsontext"
+
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
@@ -43,7 +44,7 @@ func streamCases(t *testing.T, first *pipeline, where place) {
 			for _, e := range out[:len(c.In)] {
 				body := jsontext.Value(e.body(t))
 				require.NoError(t, body.Format(jsontext.AllowDuplicateNames(true))) // msgp escapes & and <, and the cases do not
-				bodies = append(bodies, json.RawMessage(body))
+				bodies = append(bodies, body)
 			}
 			c.Check(t, bodies)
 			out = out[len(c.In):]

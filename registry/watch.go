@@ -181,7 +181,7 @@ func (w *watcher) wait(ctx context.Context, alarm <-chan time.Time) {
 				continue
 			}
 		case <-w.cluster:
-		case <-errs: // notifications were lost, so anything may have changed
+		case <-errs: //nolint:errcheck // whichever it is, notifications were lost, so anything may have changed
 		case <-quiet:
 			return
 		case <-alarm:
