@@ -47,7 +47,7 @@ func Version() string { return strings.Fields(C.GoString(C.hs_version()))[0] }
 func Compile(p Patterns, folder string) (Matcher, error) {
 	path := filepath.Join(folder, fmt.Sprintf("hyperscan-%.8x.db", sha256.Sum256(fmt.Append(nil, Version(), p))))
 	var d database
-	saved, _ := os.ReadFile(path) // it is built if it cannot be read
+	saved, _ := os.ReadFile(path)                                                                                                // it is built if it cannot be read
 	if len(saved) == 0 || failed(C.hs_deserialize_database((*C.char)(unsafe.Pointer(&saved[0])), C.size_t(len(saved)), &d.db)) { //nolint:gocritic // cgo's own code compares a constant with itself
 		if err := errors.Join(d.build(p), d.save(path)); err != nil {
 			return nil, err
