@@ -18,10 +18,12 @@ type files struct {
 	err    error
 }
 
-// write replaces a file in one step.
+// write replaces a file in one step, unless it has that content: a running host would read it again.
 func (f *files) write(name string, content []byte) string {
 	path := filepath.Join(f.folder, name)
-	f.err = errors.Join(f.err, os.WriteFile(path+".new", content, 0o600), os.Rename(path+".new", path))
+	if old, err := os.ReadFile(path); err != nil || !bytes.Equal(old, content) {
+		f.err = errors.Join(f.err, os.WriteFile(path+".new", content, 0o600), os.Rename(path+".new", path))
+	}
 	return path
 }
 

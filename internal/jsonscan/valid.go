@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"encoding/binary"
 	"math/bits"
+	"slices"
 
 	"encoding/json/jsontext"
 )
@@ -27,7 +28,7 @@ func (v *Validator) IsContainer(line []byte) bool {
 	if last := bytes.TrimRight(line, " \t\r\n"); last[len(last)-1] != '}' && last[len(last)-1] != ']' {
 		return false
 	}
-	v.skeleton = appendSkeleton(v.skeleton[:0], line)
+	v.skeleton = appendSkeleton(slices.Grow(v.skeleton[:0], len(line)), line)
 	if bytes.Equal(v.skeleton, v.lastValid) {
 		return true
 	}

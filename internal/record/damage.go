@@ -94,7 +94,11 @@ func (p *pass) scanToken(t token, key []byte, stream *engine.Stream) {
 	case kindNumber:
 		n.Kind = fields.Number
 	}
+	kept := len(p.arena)
 	findings := p.findAlone(p.text(t), key, n.Kind, 0, stream)
+	if len(findings) == 0 { // or the texts of millions of numbers would pile up
+		p.arena = p.arena[:kept]
+	}
 	if p.list(findings); engine.Rewrites(findings) {
 		p.replace(t, &n, findings, nil)
 	}
