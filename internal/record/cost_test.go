@@ -91,6 +91,9 @@ func TestAwkwardBatchesTakeMemoryInProportion(t *testing.T) {
 	r := redactor(t, engine.Options{})
 	allocated := func(name string, batch []byte) uint64 {
 		var before, after runtime.MemStats
+		// Two collections empty the pools, so that neither size gains by scratch space that happens to be there.
+		runtime.GC()
+		runtime.GC()
 		runtime.ReadMemStats(&before)
 		result := once(walker(t, digested), r, "tag", batch)
 		runtime.ReadMemStats(&after)
